@@ -1,0 +1,23 @@
+cmake_minimum_required(VERSION 3.21)
+project(lazzi VERSION 0.1.0 LANGUAGES C)
+
+option(LAZZI_TESTS "Build the tests" OFF)
+option(LAZZI_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(LAZZI_WERROR "Treat compiler warnings as errors" OFF)
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+
+include(cmake/targets.cmake)
+include(cmake/libraries.cmake)
+
+lazzi_add_folders(common)
+lazzi_add_folders(services)
+lazzi_add_folders(tools)
+
+if(LAZZI_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

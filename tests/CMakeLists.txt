@@ -1,0 +1,3 @@
+add_subdirectory(support)
+lazzi_add_folders(tests/common)
+lazzi_add_folders(tests/services)

@@ -1,0 +1,11 @@
+# Each bench_NAME.c is a program, build/bin/bench_NAME.
+file(GLOB programs CONFIGURE_DEPENDS "bench_*.c")
+foreach(program IN LISTS programs)
+    cmake_path(GET program STEM name)
+    add_executable(${name} EXCLUDE_FROM_ALL "${program}" measure.c)
+    target_link_libraries(${name} PRIVATE
+        lz_base
+        m)
+    list(APPEND benchmarks ${name})
+endforeach()
+add_custom_target(benchmarks DEPENDS ${benchmarks})

@@ -1,0 +1,58 @@
+// What every subcommand of `lazzi` shares: its description, its flags and its exit statuses.
+#pragma once
+
+#include "base/diags.h"
+
+typedef enum lz_exit {
+    LZ_EXIT_DONE = 0,
+    LZ_EXIT_NO = 1,
+    LZ_EXIT_BAD_INPUT = 2,
+    LZ_EXIT_BUDGET = 3,
+} lz_exit;
+
+typedef struct lz_flag {
+    const char *name;  // Without the dashes.
+    const char *value; // What the help calls its value, or NULL if it takes none.
+    const char *help;
+} lz_flag;
+
+typedef struct lz_arguments lz_arguments;
+
+typedef struct lz_command {
+    const char *name;
+    const char *operands; // As the usage line shows them.
+    const char *summary;
+    const char *example;
+    uint32_t least_operands;
+    uint32_t most_operands;
+    const lz_flag *flags; // Ends with a zeroed flag.
+    lz_exit (*run)(const lz_arguments *arguments);
+} lz_command;
+
+typedef struct lz_given_flag {
+    const char *name;
+    const char *value; // "" for a flag that takes none.
+} lz_given_flag;
+
+struct lz_arguments {
+    const lz_command *command;
+    LZ_ARRAY(const char *) operands;
+    LZ_ARRAY(lz_given_flag) flags; // In the order given, with repeats.
+};
+
+/// Parses the words after `lazzi`, the command's name first, and runs the command or its help.
+lz_exit lz_command_run(const lz_command *command, int count, char **words);
+
+/// The flag's last value, "" if it takes none, or NULL if it was not given.
+const char *lz_flag_text(const lz_arguments *arguments, const char *name);
+
+/// Sets `*value` if the flag was given. Prints an error and returns false if its value is not a
+/// whole number in the range.
+bool lz_flag_number(const lz_arguments *arguments, const char *name, uint64_t least, uint64_t most,
+                    uint64_t *value);
+
+/// Prints `lazzi: error: ...` and returns LZ_EXIT_BAD_INPUT.
+lz_exit lz_command_error(const char *format, ...) LZ_PRINTF(1, 2);
+
+/// Prints the diagnostics and frees them. Returns whether there were no errors.
+bool lz_command_report(lz_diags *diags);

@@ -1,0 +1,54 @@
+#include "commands.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+static const lz_command *const commands[] = {
+    NULL,
+};
+
+static void print_help(FILE *out)
+{
+    fputs("Lazzi runs believable game characters and the story around them.\n\n"
+          "Usage: lazzi COMMAND [FLAGS] ...\n\nCommands:\n",
+          out);
+    for (const lz_command *const *command = commands; *command != NULL; command++) {
+        fprintf(out, "  %-8s %s\n", (*command)->name, (*command)->summary);
+    }
+    fputs("\n'lazzi COMMAND --help' describes one, and 'lazzi --version' gives the version.\n"
+          "Exit status: 0 done, 1 the answer is no, 2 bad input or usage, 3 a budget ran out.\n",
+          out);
+}
+
+static lz_exit dispatch(int count, char **words)
+{
+    if (count == 0) {
+        print_help(stderr);
+        return LZ_EXIT_BAD_INPUT;
+    }
+    if (strcmp(words[0], "--help") == 0 || strcmp(words[0], "-h") == 0 ||
+        strcmp(words[0], "help") == 0) {
+        print_help(stdout);
+        return LZ_EXIT_DONE;
+    }
+    if (strcmp(words[0], "--version") == 0) {
+        puts("lazzi " LAZZI_VERSION);
+        return LZ_EXIT_DONE;
+    }
+    for (const lz_command *const *command = commands; *command != NULL; command++) {
+        if (strcmp(words[0], (*command)->name) == 0) {
+            return lz_command_run(*command, count, words);
+        }
+    }
+    return lz_command_error("unknown command '%s'; 'lazzi --help' lists them", words[0]);
+}
+
+int main(int count, char **words)
+{
+    lz_exit status = dispatch(count - 1, words + 1);
+    if (fflush(stdout) != 0 && errno != EPIPE) {
+        status = lz_command_error("cannot write the output: %s", strerror(errno));
+    }
+    return (int)status;
+}
