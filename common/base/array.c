@@ -24,6 +24,14 @@ void *lz_array_resize(void *items, uint32_t *count, uint32_t *capacity, size_t w
     return bytes;
 }
 
+void lz_array_open(void *items, uint32_t *count, uint32_t index, size_t size)
+{
+    assert(index <= *count);
+    char *gap = (char *)items + index * size;
+    memmove(gap + size, gap, (*count - index) * size);
+    *count += 1;
+}
+
 void lz_array_remove(void *items, uint32_t *count, uint32_t index, size_t size)
 {
     assert(index < *count);

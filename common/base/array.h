@@ -30,6 +30,12 @@ typedef LZ_ARRAY(uint32_t) lz_ids;
     ((array)->items = lz_array_resize((array)->items, &(array)->count, &(array)->capacity, (size), \
                                       sizeof *(array)->items))
 
+/// Inserts a value before position `index`, keeping the order of the rest.
+#define LZ_INSERT(array, index, ...)                                                               \
+    (LZ_RESERVE(array, (size_t)(array)->count + 1),                                                \
+     lz_array_open((array)->items, &(array)->count, (index), sizeof *(array)->items),              \
+     (void)((array)->items[index] = (__VA_ARGS__)))
+
 /// Removes the item at `index`, keeping the order of the rest.
 #define LZ_REMOVE(array, index)                                                                    \
     lz_array_remove((array)->items, &(array)->count, (index), sizeof *(array)->items)
@@ -47,6 +53,7 @@ void *lz_array_grow(void *items, uint32_t *capacity, size_t needed, size_t size)
     __attribute__((returns_nonnull));
 void *lz_array_resize(void *items, uint32_t *count, uint32_t *capacity, size_t wanted, size_t size)
     __attribute__((returns_nonnull));
+void lz_array_open(void *items, uint32_t *count, uint32_t index, size_t size);
 void lz_array_remove(void *items, uint32_t *count, uint32_t index, size_t size);
 void lz_array_sort(void *items, size_t count, size_t size,
                    int (*compare)(const void *, const void *));

@@ -103,3 +103,18 @@ const char *lz_read_bytes(lz_reader *reader, size_t *length)
     }
     return bytes;
 }
+
+void lz_words_put_record(lz_words *words, const void *record, size_t size)
+{
+    lz_words_append(words, record, size / sizeof(uint32_t));
+}
+
+void lz_read_record(lz_reader *reader, void *record, size_t size)
+{
+    lz_reader slice = lz_read_slice(reader, size / sizeof(uint32_t));
+    if (slice.left > 0) {
+        memcpy(record, slice.next, size);
+    } else {
+        memset(record, 0, size);
+    }
+}

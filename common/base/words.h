@@ -62,3 +62,19 @@ void lz_read_ids(lz_reader *reader, lz_ids *ids);
 
 /// Returns NUL-terminated bytes inside the words, or "" on failure. `length` may be NULL.
 const char *lz_read_bytes(lz_reader *reader, size_t *length);
+
+/// A record is a struct of nothing but 32-bit fields. It has no padding, so it is copied whole.
+void lz_words_put_record(lz_words *words, const void *record, size_t size);
+
+/// Zeroes the record on failure.
+void lz_read_record(lz_reader *reader, void *record, size_t size);
+
+/// Writes the count and the items of an array of records.
+#define LZ_PUT_RECORDS(words, array)                                                               \
+    (lz_words_put((words), (array)->count),                                                        \
+     lz_words_put_record((words), (array)->items, (array)->count * sizeof *(array)->items))
+
+/// Replaces the content of an array of records.
+#define LZ_READ_RECORDS(reader, array)                                                             \
+    (LZ_RESIZE((array), lz_read_count(reader)),                                                    \
+     lz_read_record((reader), (array)->items, (array)->count * sizeof *(array)->items))

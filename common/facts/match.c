@@ -1,0 +1,150 @@
+#include "facts/match.h"
+
+typedef struct search {
+    const lz_view *view;
+    const lz_condition *condition;
+    lz_match_visitor *visit;
+    void *context;
+} search;
+
+static uint32_t bound_variables(const lz_bindings *bindings)
+{
+    uint32_t bound = 0;
+    for (uint32_t i = 0; i < LZ_VARIABLES_MAX; i++) {
+        bound |= (uint32_t)(bindings->values[i] != LZ_NOTHING) << i;
+    }
+    return bound;
+}
+
+// Picks a test that only filters, else one joined to what is bound, else the first that is left.
+static uint32_t next_test(const lz_condition *condition, uint64_t done, uint32_t bound)
+{
+    uint32_t best = LZ_NONE;
+    bool best_joined = false;
+    for (uint32_t i = 0; i < condition->count; i++) {
+        const lz_test *test = &condition->tests[i];
+        if ((done >> i & 1) != 0 || (test->inputs & ~bound) != 0) {
+            continue;
+        }
+        uint32_t variables =
+            test->kind == LZ_TEST_PRESENT ? lz_pattern_variables(&test->pattern) : 0;
+        if ((variables & ~bound) == 0) {
+            return i;
+        }
+        bool joined = (variables & bound) != 0;
+        if (best == LZ_NONE || (joined && !best_joined)) {
+            best = i;
+            best_joined = joined;
+        }
+    }
+    return best;
+}
+
+static bool is_absent(const lz_view *view, const lz_pattern *pattern, const lz_bindings *bindings)
+{
+    lz_term wanted = lz_pattern_fill(pattern, bindings);
+    for (lz_walk walk = lz_view_walk(view, &wanted); lz_walk_next(&walk);) {
+        lz_bindings trial = *bindings;
+        if (lz_pattern_unify(pattern, &walk.entry.fact, &trial)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool passes(const lz_view *view, const lz_test *test, lz_bindings *bindings)
+{
+    if (test->kind == LZ_TEST_ABSENT) {
+        return is_absent(view, &test->pattern, bindings);
+    }
+    lz_value left = lz_view_evaluate(view, test->left, bindings);
+    lz_value right = lz_view_evaluate(view, test->right, bindings);
+    if (left == LZ_NOTHING && test->kind == LZ_TEST_EQUAL) {
+        bindings->values[test->left->operand.value] = right;
+        return true;
+    }
+    return lz_compare(test->kind, left, right);
+}
+
+// Tests whose inputs are never bound are passed over. That happens only in the parts of a
+// condition that `lz_match_obstacle` tries.
+static bool extend(const search *run, uint64_t done, const lz_bindings *bindings)
+{
+    uint32_t index = next_test(run->condition, done, bound_variables(bindings));
+    if (index == LZ_NONE) {
+        return run->visit(run->context, bindings);
+    }
+    const lz_test *test = &run->condition->tests[index];
+    done |= (uint64_t)1 << index;
+    lz_bindings extended = *bindings;
+    if (test->kind != LZ_TEST_PRESENT) {
+        return !passes(run->view, test, &extended) || extend(run, done, &extended);
+    }
+    lz_term wanted = lz_pattern_fill(&test->pattern, bindings);
+    bool binds = (lz_pattern_variables(&test->pattern) & ~bound_variables(bindings)) != 0;
+    for (lz_walk walk = lz_view_walk(run->view, &wanted); lz_walk_next(&walk);
+         extended = *bindings) {
+        if (lz_pattern_unify(&test->pattern, &walk.entry.fact, &extended) &&
+            !extend(run, done, &extended)) {
+            return false;
+        }
+        if (!binds) {
+            break; // Other facts that fit a `_` would give the same match again.
+        }
+    }
+    return true;
+}
+
+bool lz_match_each(const lz_view *view, const lz_condition *condition, const lz_bindings *bindings,
+                   lz_match_visitor *visit, void *context)
+{
+    return extend(&(search){view, condition, visit, context}, 0, bindings);
+}
+
+typedef struct collection {
+    lz_matches *matches;
+    uint32_t limit;
+} collection;
+
+static bool collect(void *context, const lz_bindings *bindings)
+{
+    collection *into = context;
+    if (into->matches->count >= into->limit) {
+        return false;
+    }
+    LZ_PUSH(into->matches, *bindings);
+    return true;
+}
+
+bool lz_match_all(const lz_view *view, const lz_condition *condition, const lz_bindings *bindings,
+                  uint32_t limit, lz_matches *matches)
+{
+    return lz_match_each(view, condition, bindings, collect, &(collection){matches, limit});
+}
+
+static bool keep_first(void *context, const lz_bindings *bindings)
+{
+    *(lz_bindings *)context = *bindings;
+    return false;
+}
+
+bool lz_match_first(const lz_view *view, const lz_condition *condition, lz_bindings *bindings)
+{
+    lz_bindings start = *bindings;
+    return !lz_match_each(view, condition, &start, keep_first, bindings);
+}
+
+const lz_test *lz_match_obstacle(const lz_view *view, const lz_condition *condition,
+                                 lz_bindings *bindings)
+{
+    const lz_bindings start = *bindings;
+    lz_condition part = {condition->tests, 1};
+    for (; part.count < condition->count; part.count++) {
+        lz_bindings trial = start;
+        if (!lz_match_first(view, &part, &trial)) {
+            break;
+        }
+        *bindings = trial;
+    }
+    return &part.tests[part.count - 1];
+}

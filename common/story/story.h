@@ -1,0 +1,334 @@
+// A compiled story: plain data that every service reads and none changes once the run starts.
+// Its parts refer to each other by index. In every clause that has a `Self`, that is variable 0.
+#pragma once
+
+#include "base/diags.h"
+#include "base/symbols.h"
+#include "facts/view.h"
+
+enum {
+    LZ_SELF = 0,
+    LZ_OBJECTS_MAX = 2000000,
+    LZ_BEHAVIORS_MAX = 16, // In one supertask.
+    LZ_RESOURCES_MAX = 31,
+};
+
+/// As a set of resources: the whole character, which fits with no other intention.
+#define LZ_WHOLE_CHARACTER UINT32_MAX
+
+/// The kinds that every story starts with. `number` is the only one that is not under `thing`.
+enum {
+    LZ_KIND_THING,
+    LZ_KIND_NUMBER,
+    LZ_KIND_CHARACTER,
+    LZ_KIND_PLACE,
+    LZ_KIND_DOOR,
+    LZ_KIND_ITEM
+};
+
+/// The predicates that every story starts with.
+enum {
+    LZ_PREDICATE_AT,
+    LZ_PREDICATE_RULES, // Whether a character holds a rule set; its argument is the set's index.
+};
+
+typedef struct lz_kind {
+    const char *name;
+    uint32_t parent;    // LZ_NONE at the top.
+    uint32_t predicate; // A kind is also a fixed public predicate that holds for its objects.
+    uint32_t role;      // LZ_NONE unless the kind is a role.
+} lz_kind;
+
+typedef struct lz_object {
+    uint32_t kind;
+    uint32_t role; // LZ_NONE for things, and for support characters, which have no mind.
+} lz_object;
+
+/// The name and parameters of a predicate, action, goal or supertask.
+typedef struct lz_signature {
+    const char *name;
+    lz_span span;
+    uint32_t arity;
+    uint32_t kinds[LZ_ARITY_MAX];
+} lz_signature;
+
+typedef enum lz_visibility {
+    LZ_PUBLIC,    // Everyone knows it at once.
+    LZ_VISIBLE,   // Learnt by perceiving its first argument.
+    LZ_SECRET,    // Known only to its first argument until told.
+    LZ_BELIEF,    // Exists only in heads.
+    LZ_CONCLUDED, // Never declared: only rules conclude it.
+} lz_visibility;
+
+typedef struct lz_predicate {
+    lz_signature signature; // A quantity's arity leaves out its number.
+    lz_visibility visibility;
+    bool is_quantity;
+    uint32_t kind; // The kind that it stands for, or LZ_NONE.
+    /// `knows(C, p(X))` is a fact `(C, X)` of a predicate of its own, whose `known` is the relation
+    /// of `p`. Otherwise LZ_NONE.
+    uint32_t known;
+    bool tested; // Whether any ABL test reads it. Tactics sets this before the run.
+} lz_predicate;
+
+typedef struct lz_variable {
+    const char *name;
+    uint32_t kind; // The narrowest that its uses call for, or LZ_NONE if none does.
+} lz_variable;
+
+typedef struct lz_scope {
+    const lz_variable *items;
+    uint32_t count;
+} lz_scope;
+
+typedef struct lz_action {
+    lz_signature signature; // Parameter i is variable i. A performer is the first.
+    bool has_performer;
+    lz_scope scope;          // Variables after the parameters are bound by `needs`.
+    lz_condition needs;      // As a planner tests it, against beliefs.
+    lz_condition true_needs; // As the world tests it: without what exists only in heads.
+    lz_condition succeeds_if;
+    uint32_t chance; // Of success, in thousandths.
+    lz_effects makes;
+    lz_effects otherwise; // What it makes when `succeeds` goes against it.
+    uint32_t least_ms;
+    uint32_t most_ms;
+    uint32_t cost;      // In thousandths.
+    uint32_t resources; // The performer's, as bits that index the story's `resources`.
+    uint32_t locks;     // The parameters whose objects it has to itself while it runs.
+    uint32_t major;     // Its rank among major actions, higher first, or 0 if it is not one.
+    const char *text;   // With `{Parameter}` for each name. NULL if the author gave none.
+    uint32_t goal;      // The goal of the same name, or LZ_NONE if it has no performer.
+    lz_ids lessons;
+} lz_action;
+
+/// Something that a mind can ask tactics to do. The performer is not among its parameters.
+typedef struct lz_goal {
+    lz_signature signature; // The span is where it was first named.
+    uint32_t action;        // The act that serves it when ABL has no behaviour, or LZ_NONE.
+} lz_goal;
+
+/// `whenever CONDITION makes EFFECTS`, or with a name, `ending NAME when CONDITION`.
+typedef struct lz_general_rule {
+    lz_span span;
+    lz_scope scope;
+    lz_condition condition;
+    lz_effects makes;
+    const char *ending; // NULL for a `whenever`.
+} lz_general_rule;
+
+typedef enum lz_status {
+    LZ_STARTED,
+    LZ_SUCCEEDED,
+    LZ_FAILED,
+    LZ_CANCELLED
+} lz_status;
+
+typedef enum lz_audience {
+    LZ_AUDIENCE_PARTICIPANTS,
+    LZ_AUDIENCE_ONE,  // `who`: a name, or a variable that may range over a faction.
+    LZ_AUDIENCE_NEAR, // Those in the same place as `who`.
+    LZ_AUDIENCE_EVERYONE,
+} lz_audience;
+
+/// One line of a knowledge-update rule. `Self` is the learner.
+typedef struct lz_lesson {
+    lz_span span;
+    lz_pattern action;
+    lz_status status;
+    lz_audience audience;
+    lz_operand who;
+    lz_condition when;        // Tested once against the truth.
+    lz_condition if_believed; // Tested by each learner against its beliefs.
+    lz_effects learns;
+} lz_lesson;
+
+/// A DeLP rule. Its body holds literals, `not` literals, and comparisons of plain operands; a
+/// quantity is a literal with its number as the last argument.
+typedef struct lz_rule {
+    lz_span span;
+    const char *label; // Or NULL.
+    bool strict;
+    lz_scope scope;
+    lz_pattern head;
+    lz_condition body;
+    uint32_t rule_set; // LZ_NONE if it is written in a role.
+} lz_rule;
+
+/// `prefer stronger > weaker`, as indexes of rules. These have no cycle and are not closed.
+typedef struct lz_preference {
+    uint32_t stronger;
+    uint32_t weaker;
+} lz_preference;
+
+typedef struct lz_behavior {
+    lz_pattern goal;
+    uint32_t resources;
+    uint32_t assumptions;  // As bits that index the supertask's.
+    uint32_t incompatible; // As bits that index the supertask's behaviours.
+} lz_behavior;
+
+typedef struct lz_supertask {
+    lz_signature signature; // Parameter i is variable i + 1.
+    LZ_ARRAY(lz_behavior) behaviors;
+    LZ_ARRAY(lz_pattern) assumptions;
+} lz_supertask;
+
+typedef struct lz_reflex {
+    lz_span span;
+    lz_pattern goal;
+    lz_condition when;
+    uint32_t resources;
+    lz_ids watches; // The predicates in `when`.
+} lz_reflex;
+
+/// A production rule: `want GOAL when CONDITION`. `when` binds every variable of the goal.
+typedef struct lz_want {
+    lz_span span;
+    lz_scope scope;
+    lz_condition goal;
+    lz_condition when;
+    uint32_t priority;
+    lz_ids watches; // The predicates in `when`.
+} lz_want;
+
+/// All that one assumption can depend on, for the characters of one role. Both lists are sorted.
+typedef struct lz_reach {
+    lz_ids predicates;
+    lz_ids rules;
+} lz_reach;
+
+/// What the characters of one role hold, with all that they inherit. Each `character` and `crowd`
+/// has a role of its own, under the one that it names.
+typedef struct lz_role {
+    uint32_t kind;
+    uint32_t parent;
+    bool played;
+    lz_ids rules;
+    lz_ids supertasks;
+    lz_ids reflexes;
+    lz_ids wants;
+    lz_ids persona;     // Goals, the favourite first.
+    lz_pattern pursues; // Its head is a supertask, or LZ_NONE.
+    LZ_ARRAY(lz_effects) believes;
+    LZ_ARRAY(lz_effects) initially;
+    LZ_ARRAY(lz_reach) assumption_reach; // For each assumption of the supertask it pursues.
+    LZ_ARRAY(lz_ids) want_reach;         // For each of `wants`: the predicates a plan depends on.
+} lz_role;
+
+typedef enum lz_cue_kind {
+    LZ_CUE_WAIT,
+    LZ_CUE_DO,
+    LZ_CUE_MAKES,
+    LZ_CUE_AUTOPLAY,
+    LZ_CUE_CHOOSE,
+    LZ_CUE_EXPECT, // Waits for its sign for up to `ms`.
+    LZ_CUE_COUNT,  // Its sign must show `times` times in the whole run.
+} lz_cue_kind;
+
+typedef enum lz_sign {
+    LZ_SIGN_FACTS,
+    LZ_SIGN_ACTION,
+    LZ_SIGN_DECISION,
+    LZ_SIGN_ENDING
+} lz_sign;
+
+/// One line of a scenario.
+typedef struct lz_cue {
+    lz_cue_kind kind;
+    lz_span span;
+    uint32_t ms;
+    uint32_t times;
+    lz_sign sign;
+    lz_pattern action;
+    lz_status status;
+    uint32_t character;
+    lz_ids chosen;   // Goals, sorted.
+    uint32_t ending; // A general rule.
+    lz_condition facts;
+    lz_effects makes;
+} lz_cue;
+
+typedef struct lz_scenario {
+    const char *name;
+    const char *title;
+    LZ_ARRAY(lz_cue) cues;
+} lz_scenario;
+
+typedef struct lz_story {
+    const char *title;
+    LZ_ARRAY(const lz_source *) behavior_files;
+    uint32_t plan_ms;     // How long after it is asked for a plan arrives.
+    bool turns_by_choice; // Whether the player picks among waiting major actions.
+
+    LZ_ARRAY(lz_kind) kinds;
+    LZ_ARRAY(lz_object) objects; // Those with names of their own, then the members of crowds.
+    uint32_t named_objects;
+    lz_symbols object_names; // An object's index is its symbol.
+    LZ_ARRAY(lz_predicate) predicates;
+    LZ_ARRAY(lz_layout) layouts; // By predicate.
+    LZ_ARRAY(lz_action) actions;
+    lz_symbols action_names; // An action's index is its symbol.
+    LZ_ARRAY(lz_goal) goals;
+    lz_symbols resources;
+    LZ_ARRAY(lz_general_rule) general_rules;
+    LZ_ARRAY(lz_lesson) lessons;
+    LZ_ARRAY(lz_rule) rules;
+    lz_symbols rule_sets;
+    LZ_ARRAY(lz_preference) preferences;
+    LZ_ARRAY(lz_supertask) supertasks;
+    LZ_ARRAY(lz_reflex) reflexes;
+    LZ_ARRAY(lz_want) wants;
+    LZ_ARRAY(lz_role) roles;
+    LZ_ARRAY(lz_scenario) scenarios;
+
+    lz_store fixed;       // The public facts that never change.
+    lz_store fixed_named; // Those of them that name no member of a crowd.
+    lz_store public;      // The other public facts, at the start.
+    lz_store truth;       // The visible and secret facts, at the start.
+    lz_arena arena;
+} lz_story;
+
+/// Frees the story and sets `*story` to NULL. Does nothing if it is NULL already.
+void lz_story_destroy(lz_story **story);
+
+/// Whether `kind` is `ancestor` or lies under it.
+bool lz_kind_within(const lz_story *story, uint32_t kind, uint32_t ancestor);
+
+/// Whether `value` is an object of the story within `kind`, or a number where that is the kind.
+bool lz_story_is_a(const lz_story *story, lz_value value, uint32_t kind);
+
+static inline bool lz_story_in_crowd(const lz_story *story, lz_value value)
+{
+    uint32_t object = lz_value_object(value);
+    return object != LZ_NONE && object >= story->named_objects;
+}
+
+/// The role of an object with a mind, or NULL. `object` may be LZ_NONE.
+static inline const lz_role *lz_story_role(const lz_story *story, uint32_t object)
+{
+    uint32_t role = object < story->objects.count ? story->objects.items[object].role : LZ_NONE;
+    return role != LZ_NONE ? &story->roles.items[role] : NULL;
+}
+
+static inline const lz_predicate *lz_story_predicate(const lz_story *story, uint32_t relation)
+{
+    return &story->predicates.items[lz_relation_predicate(relation)];
+}
+
+static inline lz_view lz_story_view(const lz_story *story, lz_store *own, lz_store *public)
+{
+    return (lz_view){story->layouts.items, own, public, &story->fixed, NULL};
+}
+
+/// The bindings in which an action's parameters have the arguments of `action`.
+lz_bindings lz_action_bindings(const lz_term *action);
+
+/// Why a client or a scenario may not perform this action, or NULL if it may.
+const char *lz_story_forbids(const lz_story *story, const lz_term *action);
+
+/// The scenario's index, or LZ_NONE.
+uint32_t lz_story_scenario(const lz_story *story, const char *name);
+
+/// The whole ticks that cover `ms` at `rate` ticks a second.
+uint32_t lz_ticks_in(uint32_t ms, uint32_t rate);

@@ -1,0 +1,153 @@
+#include "story/writing.h"
+
+#include <string.h>
+
+static void write_number(lz_text *out, int32_t thousandths)
+{
+    int size = abs(thousandths);
+    lz_text_printf(out, "%s%d", thousandths < 0 ? "-" : "", size / LZ_NUMBER_ONE);
+    if (size % LZ_NUMBER_ONE != 0) {
+        lz_text_printf(out, ".%03d", size % LZ_NUMBER_ONE);
+        while (LZ_LAST(out) == '0') {
+            out->count--;
+        }
+    }
+}
+
+void lz_write_value(lz_text *out, const lz_story *story, lz_value value)
+{
+    uint32_t object = lz_value_object(value);
+    if (value == LZ_NOTHING) {
+        lz_text_add(out, "_");
+    } else if (lz_value_is_number(value)) {
+        write_number(out, lz_value_number(value));
+    } else if (object < story->objects.count) {
+        lz_text_add(out, lz_symbols_name(&story->object_names, object));
+    } else {
+        lz_text_printf(out, "{%u}", object - story->objects.count);
+    }
+}
+
+void lz_write_call(lz_text *out, const lz_story *story, const lz_signature *signature,
+                   const lz_term *call)
+{
+    lz_text_add(out, signature->name);
+    for (uint32_t i = 0; i < signature->arity; i++) {
+        lz_text_add(out, i == 0 ? "(" : ", ");
+        lz_write_value(out, story, call->args[i]);
+    }
+    lz_text_add(out, signature->arity > 0 ? ")" : "");
+}
+
+void lz_write_fact(lz_text *out, const lz_story *story, const lz_term *fact)
+{
+    const lz_predicate *predicate = lz_story_predicate(story, fact->head);
+    lz_text_add(out, lz_relation_negated(fact->head) ? "~" : "");
+    if (lz_relation_predicate(fact->head) == LZ_PREDICATE_RULES) {
+        lz_text_printf(
+            out, "rules %s",
+            lz_symbols_name(&story->rule_sets, (uint32_t)lz_value_number(fact->args[0])));
+    } else if (predicate->known != LZ_NONE) {
+        lz_term known = {.head = predicate->known};
+        memcpy(known.args, fact->args + 1, (LZ_ARITY_MAX - 1) * sizeof *known.args);
+        lz_text_add(out, "knows(");
+        lz_write_value(out, story, fact->args[0]);
+        lz_text_add(out, ", ");
+        lz_write_fact(out, story, &known);
+        lz_text_add(out, ")");
+    } else {
+        lz_write_call(out, story, &predicate->signature, fact);
+    }
+    if (predicate->is_quantity && fact->args[predicate->signature.arity] != LZ_NOTHING) {
+        lz_text_add(out, " = ");
+        lz_write_value(out, story, fact->args[predicate->signature.arity]);
+    }
+}
+
+void lz_write_action(lz_text *out, const lz_story *story, const lz_term *action)
+{
+    lz_write_call(out, story, &story->actions.items[action->head].signature, action);
+}
+
+void lz_write_action_text(lz_text *out, const lz_story *story, const lz_term *action)
+{
+    const lz_action *declared = &story->actions.items[action->head];
+    if (declared->text == NULL) {
+        lz_write_action(out, story, action);
+        return;
+    }
+    // The reader has checked that every brace holds a parameter.
+    for (const char *at = declared->text; *at != '\0';) {
+        size_t length = strcspn(at + 1, *at == '{' ? "}" : "{");
+        if (*at != '{') {
+            lz_text_add_bytes(out, at, length + 1);
+            at += length + 1;
+            continue;
+        }
+        for (uint32_t i = 0; i < declared->signature.arity; i++) {
+            const char *name = declared->scope.items[i].name;
+            if (strlen(name) == length && memcmp(name, at + 1, length) == 0) {
+                lz_write_value(out, story, action->args[i]);
+            }
+        }
+        at += length + 2;
+    }
+}
+
+static void write_pattern(lz_text *out, const lz_story *story, const lz_pattern *pattern,
+                          const lz_bindings *bindings)
+{
+    lz_term fact = lz_pattern_fill(pattern, bindings);
+    lz_write_fact(out, story, &fact);
+}
+
+static void write_expression(lz_text *out, const lz_story *story, const lz_expression *expression,
+                             const lz_bindings *bindings, bool nested)
+{
+    if (expression->kind == LZ_EXPRESSION_OPERAND) {
+        lz_write_value(out, story, lz_operand_value(expression->operand, bindings));
+    } else if (expression->kind == LZ_EXPRESSION_QUANTITY) {
+        write_pattern(out, story, &expression->quantity, bindings);
+    } else {
+        lz_text_add(out, nested ? "(" : "");
+        write_expression(out, story, expression->left, bindings, true);
+        lz_text_printf(out, " %c ", "+-*/"[expression->kind - LZ_EXPRESSION_ADD]);
+        write_expression(out, story, expression->right, bindings, true);
+        lz_text_add(out, nested ? ")" : "");
+    }
+}
+
+void lz_write_test(lz_text *out, const lz_story *story, const lz_test *test,
+                   const lz_bindings *bindings)
+{
+    static const char *const signs[] = {"=", "!=", "<", "<=", ">", ">="};
+    if (lz_test_is_comparison(test)) {
+        write_expression(out, story, test->left, bindings, false);
+        lz_text_printf(out, " %s ", signs[test->kind - LZ_TEST_EQUAL]);
+        write_expression(out, story, test->right, bindings, false);
+    } else {
+        lz_text_add(out, test->kind == LZ_TEST_ABSENT ? "not " : "");
+        write_pattern(out, story, &test->pattern, bindings);
+    }
+}
+
+void lz_write_condition(lz_text *out, const lz_story *story, const lz_condition *condition,
+                        const lz_bindings *bindings)
+{
+    for (uint32_t i = 0; i < condition->count; i++) {
+        lz_text_add(out, i > 0 ? ", " : "");
+        lz_write_test(out, story, &condition->tests[i], bindings);
+    }
+}
+
+void lz_write_place(lz_text *out, lz_span span)
+{
+    const char *slash = strrchr(span.source->name, '/');
+    lz_text_printf(out, "%s:%u", slash != NULL ? slash + 1 : span.source->name, lz_span_line(span));
+}
+
+const char *lz_status_name(lz_status status)
+{
+    static const char *const names[] = {"started", "succeeded", "failed", "cancelled"};
+    return names[status];
+}

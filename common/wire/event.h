@@ -1,0 +1,50 @@
+// Events: what the trace, the feed, the narration and the hash are made of.
+#pragma once
+
+#include "story/story.h"
+#include "wire/mail.h"
+
+typedef enum lz_event_kind {
+    LZ_EVENT_ACTION,    // `id`, `term`, an lz_status in `status`, and why it failed in `text`.
+    LZ_EVENT_DECISION,  // An lz_decider_kind in `status`, goals in `list`, the reason in `text`.
+    LZ_EVENT_FACT,      // The truth changed: `term`, and in `status` whether it holds.
+    LZ_EVENT_BELIEF,    // Likewise for the actor's beliefs, with `origin` and `from`.
+    LZ_EVENT_OBJECTIVE, // An action for the player in `term`, an lz_status, and the goal in `text`.
+    LZ_EVENT_CHOICE,    // A major act waits for its turn: `id` and `term`.
+    LZ_EVENT_WARNING,   // `text`.
+    LZ_EVENT_ENDING,    // The general rule in `id`.
+    LZ_EVENT_SCENARIO,  // The scenario in `id`, an lz_status, and why it failed in `text`.
+    LZ_EVENT_END,       // The hash in `text`.
+    LZ_EVENT_KINDS,
+} lz_event_kind;
+
+typedef enum lz_decider_kind {
+    LZ_DECIDER_REFLEX,
+    LZ_DECIDER_SUPERTASK,
+    LZ_DECIDER_WANT,
+    LZ_DECIDER_KINDS,
+} lz_decider_kind;
+
+/// Once read, `list` and `text` point into the letter.
+typedef struct lz_event {
+    lz_event_kind kind;
+    uint32_t actor; // A character, or LZ_NONE.
+    uint32_t id;
+    uint32_t status;
+    lz_term term;
+    lz_origin origin;
+    lz_value from;
+    lz_reader list;
+    const char *text; // NULL counts as "".
+} lz_event;
+
+/// `sender` is the letter's `from`.
+void lz_event_send(lz_outbox *outbox, uint32_t sender, const lz_event *event);
+
+lz_event lz_event_read(lz_reader body);
+
+/// Sends a warning about `character`, or with LZ_NONE about the world.
+void lz_event_warn(lz_outbox *outbox, uint32_t character, const char *format, ...) LZ_PRINTF(3, 4);
+
+const char *lz_event_kind_name(lz_event_kind kind);
+const char *lz_decider_name(lz_decider_kind decider);

@@ -1,0 +1,108 @@
+// Mail between actors. A batch is one column of words, in which each letter is a small header and
+// then its body. messages.h defines the bodies.
+#pragma once
+
+#include "base/words.h"
+
+typedef enum lz_service {
+    LZ_WORLD,
+    LZ_PERCEPTION,
+    LZ_MIND,
+    LZ_TACTICS,
+    LZ_ARGUMENT,
+    LZ_PLANNER,
+    LZ_STAGE,
+} lz_service;
+
+enum {
+    LZ_WORKER_SERVICES = LZ_STAGE,
+    LZ_SHARDS = 64, // Of mind and of tactics, however many workers there are.
+};
+
+/// As the `to` of a letter for mind or tactics: each shard gets one copy.
+#define LZ_EVERY_SHARD (LZ_NONE - 1)
+
+/// The kind of a letter decides which service it goes to.
+typedef enum lz_mail_kind {
+    // To the world.
+    LZ_MAIL_ACT,
+    LZ_MAIL_CANCEL,
+    LZ_MAIL_MAKE,
+    LZ_MAIL_CHOOSE,
+    // To perception.
+    LZ_MAIL_VISIBLE,
+    LZ_MAIL_WITNESS,
+    // To a mind.
+    LZ_MAIL_BELIEVE,
+    LZ_MAIL_SIGHT,
+    LZ_MAIL_LESSON,
+    LZ_MAIL_DID,
+    LZ_MAIL_AUTOPLAY,
+    LZ_MAIL_ENDED,
+    LZ_MAIL_OFFER,
+    LZ_MAIL_VERDICT,
+    LZ_MAIL_PLAN,
+    // To tactics.
+    LZ_MAIL_START,
+    LZ_MAIL_STOP,
+    LZ_MAIL_TESTED,
+    LZ_MAIL_RESULT,
+    LZ_MAIL_OFFER_ANSWER,
+    LZ_MAIL_JOINT,
+    // To the pools and the stage.
+    LZ_MAIL_ARGUE,
+    LZ_MAIL_PLAN_REQUEST,
+    LZ_MAIL_EVENT,
+    LZ_MAIL_KINDS,
+} lz_mail_kind;
+
+typedef struct lz_mail {
+    lz_mail_kind kind;
+    uint32_t to;   // A character, LZ_EVERY_SHARD, or LZ_NONE for a service that has no shards.
+    uint32_t from; // The character it is sent for, or LZ_NONE. It decides the order of delivery.
+    lz_reader body;
+} lz_mail;
+
+enum {
+    LZ_MAIL_HEADER_WORDS = 4
+};
+
+/// The letters that an actor sends in one step. A zeroed outbox is empty and ready.
+typedef struct lz_outbox {
+    lz_words words;
+    uint32_t open; // Where the letter being written starts.
+} lz_outbox;
+
+/// Sends a letter whose body is one record.
+#define LZ_SEND(outbox, kind, to, from, ...)                                                       \
+    lz_mail_send((outbox), (kind), (to), (from), &(__VA_ARGS__), sizeof(__VA_ARGS__))
+
+/// Reads the next record of a letter's body into `*record`.
+#define LZ_RECEIVE(mail, record) lz_read_record(&(mail)->body, (record), sizeof *(record))
+
+void lz_mail_send(lz_outbox *outbox, lz_mail_kind kind, uint32_t to, uint32_t from,
+                  const void *record, size_t size);
+
+/// Starts a letter with a longer body. Write that to the result, then call `lz_mail_end`.
+lz_words *lz_mail_begin(lz_outbox *outbox, lz_mail_kind kind, uint32_t to, uint32_t from);
+void lz_mail_end(lz_outbox *outbox);
+
+/// Takes the next letter of a batch. Returns false at its end, or if it is malformed.
+bool lz_mail_next(lz_reader *batch, lz_mail *mail);
+
+/// Appends a letter, with what is left of its body, to a batch.
+void lz_mail_append(lz_words *batch, const lz_mail *mail);
+
+lz_service lz_mail_service(lz_mail_kind kind);
+
+const char *lz_service_name(lz_service service);
+
+/// Returns false if no service has that name.
+bool lz_service_named(const char *name, lz_service *service);
+
+/// A character is an index into the story's objects. Within its shard it is number
+/// `character / LZ_SHARDS`.
+static inline uint32_t lz_shard_of(uint32_t character)
+{
+    return character % LZ_SHARDS;
+}
