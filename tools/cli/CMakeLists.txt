@@ -2,4 +2,5 @@ file(GLOB sources CONFIGURE_DEPENDS "*.c")
 add_executable(lazzi ${sources})
 target_link_libraries(lazzi PRIVATE
     lz_base
+    lz_planner
     PkgConfig::JANSSON)

@@ -2,3 +2,5 @@
 #pragma once
 
 #include "command.h"
+
+extern const lz_command lz_command_plan;

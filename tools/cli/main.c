@@ -5,6 +5,7 @@
 #include <string.h>
 
 static const lz_command *const commands[] = {
+    &lz_command_plan,
     NULL,
 };
 

@@ -1,0 +1,161 @@
+#include "planner/planner.h"
+
+#include "planner/explain.h"
+#include "planner/ground/focus.h"
+#include "planner/search/search.h"
+
+enum {
+    LEAST_SHORTENING_STEPS = 2000000
+};
+
+typedef struct attempt {
+    lz_focus focus;
+    lz_relaxed graph;
+    lz_ids plan;
+    lz_solution *solution;
+    lz_arena *arena;
+} attempt;
+
+// Returns a budget of at most `steps`, and takes them from the whole.
+static lz_plan_budget set_aside(lz_plan_budget *whole, int64_t steps)
+{
+    lz_plan_budget part = {steps < whole->steps ? steps : whole->steps, whole->bytes};
+    whole->steps -= part.steps;
+    return part;
+}
+
+static void give_back(lz_plan_budget *whole, const lz_plan_budget *part)
+{
+    whole->steps += part->steps > 0 ? part->steps : 0;
+}
+
+static bool find_any(attempt *run)
+{
+    lz_solution *solution = run->solution;
+    lz_arena_mark mark = lz_arena_save(run->arena);
+    lz_plan_budget before = solution->left;
+    lz_search_space space =
+        lz_search_space_make(&run->focus.model, run->focus.start, run->arena, &solution->left);
+    uint32_t goal = lz_search_greedy(&space, &run->graph);
+    if (goal != LZ_NONE) {
+        lz_search_space_path(&space, goal, &run->plan);
+        solution->left.bytes = before.bytes;
+        int64_t searched = before.steps - solution->left.steps;
+        lz_plan_budget part = set_aside(&solution->left, searched / 2 + LEAST_SHORTENING_STEPS);
+        space.budget = &part;
+        lz_search_shorten(&space, &run->plan);
+        solution->cost = lz_search_cost(&space, &run->plan);
+        give_back(&solution->left, &part);
+    }
+    solution->states += space.nodes.count;
+    lz_search_space_free(&space);
+    lz_arena_restore(run->arena, mark);
+    return goal != LZ_NONE;
+}
+
+static void find_cheaper(attempt *run, int64_t steps)
+{
+    lz_solution *solution = run->solution;
+    lz_plan_budget part = set_aside(&solution->left, steps);
+    lz_search_space space =
+        lz_search_space_make(&run->focus.model, run->focus.start, run->arena, &part);
+    uint32_t goal = lz_search_cheapest(&space, &run->graph, solution->cost);
+    solution->is_cheapest = goal != LZ_NONE || !lz_plan_budget_spent(&part);
+    if (goal != LZ_NONE) {
+        lz_search_space_path(&space, goal, &run->plan);
+        solution->cost = lz_search_cost(&space, &run->plan);
+    }
+    solution->states += space.nodes.count;
+    give_back(&solution->left, &part);
+    lz_search_space_free(&space);
+}
+
+static void write_plan(lz_ground *ground, const uint64_t *start, attempt *run)
+{
+    lz_solution *solution = run->solution;
+    solution->kind = LZ_SOLUTION_PLAN;
+    for (uint32_t i = 0; i < run->plan.count; i++) {
+        run->plan.items[i] = run->focus.model.operators.items[run->plan.items[i]].origin;
+        const uint32_t *origin =
+            &ground->origins.items[ground->model.operators.items[run->plan.items[i]].origin];
+        size_t size =
+            ground->task->schemas.items[origin[0]].needs->variables.count * sizeof *origin;
+        LZ_PUSH(&solution->steps,
+                (lz_solution_step){origin[0], lz_arena_copy(&solution->arena, origin + 1, size)});
+    }
+    if (ground->options.partial_order) {
+        lz_explain_order(ground, start, &run->plan, solution);
+    }
+}
+
+static void search(lz_ground *ground, const uint64_t *start, const bool *reached, lz_arena *arena,
+                   lz_solution *solution)
+{
+    attempt run = {.solution = solution, .arena = arena};
+    run.focus = lz_focus_make(&ground->model, start, reached, arena, &solution->left);
+    if (lz_plan_budget_spent(&solution->left)) {
+        return;
+    }
+    run.graph = lz_relaxed_make(&run.focus.model, arena);
+    if (find_any(&run)) {
+        if (ground->options.cheapest_steps > 0) {
+            find_cheaper(&run, ground->options.cheapest_steps);
+        }
+        write_plan(ground, start, &run);
+    }
+    LZ_FREE(&run.plan);
+    lz_relaxed_free(&run.graph);
+    lz_model_free(&run.focus.model);
+}
+
+static void solve(lz_ground *ground, const uint64_t *start, lz_arena *arena, lz_solution *solution)
+{
+    const lz_model *model = &ground->model;
+    if (!ground->goal_is_impossible && lz_model_all_hold(model, start, model->goal)) {
+        solution->kind = LZ_SOLUTION_EMPTY;
+        solution->is_cheapest = true;
+        if (ground->options.partial_order) {
+            lz_explain_order(ground, start, &(lz_ids){0}, solution);
+        }
+        return;
+    }
+    const bool *reached = lz_focus_reach(model, start, arena, &solution->left);
+    if (!ground->goal_is_impossible && lz_focus_all(model, reached, model->goal)) {
+        search(ground, start, reached, arena, solution);
+    }
+    if (solution->kind != LZ_SOLUTION_PLAN && !lz_plan_budget_spent(&solution->left)) {
+        solution->kind = LZ_SOLUTION_NO_PLAN;
+        lz_explain_obstacle(ground, reached, solution);
+    }
+}
+
+lz_solution lz_ground_solve(lz_ground *ground, const lz_task_start *start)
+{
+    lz_solution solution = {.kind = LZ_SOLUTION_OUT_OF_BUDGET,
+                            .left = ground->budget,
+                            .ground_actions = ground->model.action_count};
+    if (!lz_plan_budget_spent(&ground->budget)) {
+        lz_arena arena = {0};
+        solve(ground, lz_ground_state(ground, start, &arena), &arena, &solution);
+        lz_arena_free(&arena);
+    }
+    return solution;
+}
+
+lz_solution lz_task_solve(const lz_task *task, const lz_task_start *start,
+                          const lz_plan_options *options)
+{
+    lz_ground *ground = lz_ground_create(task, start, options);
+    lz_solution solution = lz_ground_solve(ground, start);
+    lz_ground_destroy(&ground);
+    return solution;
+}
+
+void lz_solution_free(lz_solution *solution)
+{
+    LZ_FREE(&solution->steps);
+    LZ_FREE(&solution->links);
+    LZ_FREE(&solution->orderings);
+    LZ_FREE(&solution->needs);
+    lz_arena_free(&solution->arena);
+}
