@@ -1,5 +1,7 @@
 #include "base/diags.h"
 
+#include <string.h>
+
 // Messages quote the input, which can be one enormous token.
 enum {
     MESSAGE_MAX = 2000
@@ -47,6 +49,30 @@ void lz_diags_warning(lz_diags *diags, lz_span span, const char *format, ...)
 bool lz_diags_full(const lz_diags *diags)
 {
     return diags->errors >= LZ_DIAGS_MAX;
+}
+
+static int compare_diags(const void *left, const void *right)
+{
+    const lz_diag *first = left;
+    const lz_diag *second = right;
+    int order =
+        strcmp(first->file != NULL ? first->file : "", second->file != NULL ? second->file : "");
+    order = order != 0 ? order : lz_order(first->line, second->line);
+    order = order != 0 ? order : lz_order(first->column, second->column);
+    return order != 0 ? order : strcmp(first->message, second->message);
+}
+
+void lz_diags_tidy(lz_diags *diags)
+{
+    LZ_SORT(&diags->list, compare_diags);
+    for (uint32_t i = diags->list.count; i-- > 1;) {
+        lz_diag *diag = &diags->list.items[i];
+        if (compare_diags(diag, diag - 1) == 0) {
+            free(diag->file);
+            free(diag->message);
+            LZ_REMOVE(&diags->list, i);
+        }
+    }
 }
 
 void lz_diags_format(const lz_diags *diags, lz_text *out)

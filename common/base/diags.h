@@ -35,6 +35,9 @@ void lz_diags_add(lz_diags *diags, bool is_error, lz_span span, const char *form
 /// True once there are so many errors that a reader should stop.
 bool lz_diags_full(const lz_diags *diags);
 
+/// Orders the entries by place and drops repeats, for a reader that makes several passes.
+void lz_diags_tidy(lz_diags *diags);
+
 /// Adds one `file:line:column: error: message` line for each entry.
 void lz_diags_format(const lz_diags *diags, lz_text *out);
 

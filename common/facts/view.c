@@ -28,9 +28,7 @@ static lz_value value_in(const lz_store *store, const lz_term *key, uint32_t sin
 
 lz_value lz_view_value(const lz_view *view, const lz_term *key)
 {
-    uint32_t single = layout_of(view, key->head)->single;
-    lz_value earlier = view->earlier != NULL ? value_in(view->earlier, key, single) : LZ_NOTHING;
-    return earlier != LZ_NOTHING ? earlier : value_in(lz_view_store(view, key->head), key, single);
+    return value_in(lz_view_store(view, key->head), key, layout_of(view, key->head)->single);
 }
 
 lz_value lz_view_evaluate(const lz_view *view, const lz_expression *expression,

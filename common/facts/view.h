@@ -24,7 +24,6 @@ typedef struct lz_view {
     lz_store *own;
     lz_store *public;
     const lz_store *fixed;
-    const lz_store *earlier; // If set, quantities found here are read from here.
 } lz_view;
 
 typedef struct lz_change {

@@ -238,7 +238,7 @@ typedef struct lz_cue {
     lz_cue_kind kind;
     lz_span span;
     uint32_t ms;
-    uint32_t times;
+    uint32_t times; // For LZ_CUE_AUTOPLAY, 1 for on and 0 for off.
     lz_sign sign;
     lz_pattern action;
     lz_status status;
@@ -318,7 +318,7 @@ static inline const lz_predicate *lz_story_predicate(const lz_story *story, uint
 
 static inline lz_view lz_story_view(const lz_story *story, lz_store *own, lz_store *public)
 {
-    return (lz_view){story->layouts.items, own, public, &story->fixed, NULL};
+    return (lz_view){story->layouts.items, own, public, &story->fixed};
 }
 
 /// The bindings in which an action's parameters have the arguments of `action`.

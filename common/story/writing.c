@@ -69,6 +69,19 @@ void lz_write_action(lz_text *out, const lz_story *story, const lz_term *action)
     lz_write_call(out, story, &story->actions.items[action->head].signature, action);
 }
 
+void lz_write_spoken(lz_text *out, const lz_story *story, lz_value value)
+{
+    uint32_t start = out->count;
+    lz_write_value(out, story, value);
+    for (uint32_t i = start; i < out->count; i++) {
+        out->items[i] = (char)(out->items[i] == '_' ? ' ' : out->items[i]);
+    }
+    char *first = &out->items[start];
+    if (lz_story_is_a(story, value, LZ_KIND_CHARACTER) && *first >= 'a' && *first <= 'z') {
+        *first = (char)(*first - 'a' + 'A');
+    }
+}
+
 void lz_write_action_text(lz_text *out, const lz_story *story, const lz_term *action)
 {
     const lz_action *declared = &story->actions.items[action->head];
@@ -87,7 +100,7 @@ void lz_write_action_text(lz_text *out, const lz_story *story, const lz_term *ac
         for (uint32_t i = 0; i < declared->signature.arity; i++) {
             const char *name = declared->scope.items[i].name;
             if (strlen(name) == length && memcmp(name, at + 1, length) == 0) {
-                lz_write_value(out, story, action->args[i]);
+                lz_write_spoken(out, story, action->args[i]);
             }
         }
         at += length + 2;

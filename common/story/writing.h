@@ -15,6 +15,9 @@ void lz_write_call(lz_text *out, const lz_story *story, const lz_signature *sign
 
 void lz_write_action(lz_text *out, const lz_story *story, const lz_term *action);
 
+/// A name as narration says it: with spaces for `_`, and with a capital if it is a character's.
+void lz_write_spoken(lz_text *out, const lz_story *story, lz_value value);
+
 /// The action's `text` with its arguments' names in place, or else its call.
 void lz_write_action_text(lz_text *out, const lz_story *story, const lz_term *action);
 

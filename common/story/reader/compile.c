@@ -1,0 +1,180 @@
+// The statements of a story, and the passes over them.
+#include "base/paths.h"
+#include "story/reader/parser.h"
+
+enum {
+    DEFAULT_PLAN_MS = 200
+};
+
+static void add_file(lz_parser *parser, const lz_source *source)
+{
+    static const char *const marks[] = {"<-", "-<", "<=", ">=", "!=", "+=", "-=", NULL};
+    static const lz_syntax syntax = {"//", true, marks};
+    for (uint32_t i = 0; i < parser->included.count; i++) {
+        if (parser->included.items[i] == source) {
+            return;
+        }
+    }
+    LZ_PUSH(&parser->included, source);
+    lz_lexer lexer = lz_lexer_start(source, &syntax, parser->diags);
+    while (lexer.token.kind != LZ_TOKEN_END && !lz_diags_full(parser->diags)) {
+        LZ_PUSH(&parser->statements, (lz_statement){lexer, LZ_NONE});
+        lz_skip_clause(&lexer);
+    }
+}
+
+static const lz_source *read_file_name(lz_parser *parser)
+{
+    lz_span span = parser->lexer.token.span;
+    const char *name = NULL;
+    if (!lz_parser_string(parser, &name) || !lz_parser_stop(parser)) {
+        return NULL;
+    }
+    lz_text path = {0};
+    lz_path_beside(&path, span.source->name, name);
+    const lz_source *source =
+        lz_bundle_open(parser->bundle, lz_text_string(&path), span, parser->diags);
+    LZ_FREE(&path);
+    return source;
+}
+
+static bool read_include(lz_parser *parser)
+{
+    const lz_source *source = read_file_name(parser);
+    if (source != NULL) {
+        add_file(parser, source);
+    }
+    return source != NULL;
+}
+
+static bool read_behaviors(lz_parser *parser)
+{
+    const lz_source *source = read_file_name(parser);
+    bool is_new = source != NULL;
+    for (uint32_t i = 0; i < parser->story->behavior_files.count; i++) {
+        is_new &= parser->story->behavior_files.items[i] != source;
+    }
+    if (is_new) {
+        LZ_PUSH(&parser->story->behavior_files, source);
+    }
+    return source != NULL;
+}
+
+// The main file's statements come first, so its title wins over that of a file it includes.
+static bool read_title(lz_parser *parser)
+{
+    const char *title = NULL;
+    bool read = lz_parser_string(parser, &title) && lz_parser_stop(parser);
+    if (read && parser->story->title[0] == '\0') {
+        parser->story->title = title;
+    }
+    return read;
+}
+
+static bool read_plan_time(lz_parser *parser)
+{
+    return lz_parser_expect(parser, "take") &&
+           lz_parser_duration(parser, &parser->story->plan_ms) && lz_parser_stop(parser);
+}
+
+static bool read_turns(lz_parser *parser)
+{
+    if (!lz_parser_expect(parser, "by")) {
+        return false;
+    }
+    parser->story->turns_by_choice = lz_parser_accept(parser, "choice");
+    return (parser->story->turns_by_choice || lz_parser_accept(parser, "rank") ||
+            lz_lexer_unexpected(&parser->lexer, "'rank' or 'choice'")) &&
+           lz_parser_stop(parser);
+}
+
+static bool read_initially(lz_parser *parser)
+{
+    lz_effects effects;
+    lz_scope_open(parser, LZ_NONE);
+    if (!lz_read_effects(parser, LZ_IN_OPENING, &effects)) {
+        return false;
+    }
+    LZ_PUSH(&parser->initially, effects);
+    return lz_parser_stop(parser);
+}
+
+static bool declares_objects(const lz_parser *parser)
+{
+    lz_token next = lz_lexer_peek(&parser->lexer);
+    return lz_token_is(next, ":") || lz_token_is(next, ",");
+}
+
+static const lz_clause statements[] = {
+    {"story", LZ_PASS_FILES, read_title},
+    {"include", LZ_PASS_FILES, read_include},
+    {"behaviors", LZ_PASS_FILES, read_behaviors},
+    {"plans", LZ_PASS_FILES, read_plan_time},
+    {"turns", LZ_PASS_FILES, read_turns},
+    {"kind", LZ_PASS_KINDS | LZ_PASS_PARENTS, lz_read_kinds},
+    {"public", LZ_PASS_NAMES, lz_read_predicates},
+    {"visible", LZ_PASS_NAMES, lz_read_predicates},
+    {"secret", LZ_PASS_NAMES, lz_read_predicates},
+    {"belief", LZ_PASS_NAMES, lz_read_predicates},
+    {"initially", LZ_PASS_BODIES, read_initially},
+    {"action", LZ_PASS_NAMES | LZ_PASS_BODIES, lz_read_action},
+    {"whenever", LZ_PASS_BODIES, lz_read_whenever},
+    {"ending", LZ_PASS_BODIES, lz_read_ending},
+    {"on", LZ_PASS_BODIES, lz_read_update_rule},
+    {"rules", LZ_PASS_NAMES | LZ_PASSES_INSIDE, lz_read_rule_set},
+    {"role", LZ_PASS_KINDS | LZ_PASS_PARENTS | LZ_PASSES_INSIDE, lz_read_role},
+    {"character", LZ_PASS_NAMES | LZ_PASSES_INSIDE, lz_read_character},
+    {"crowd", LZ_PASS_NAMES | LZ_PASSES_INSIDE, lz_read_crowd},
+    {"scenario", LZ_PASS_SCENARIOS, lz_read_scenario},
+    {0},
+};
+
+static void run_pass(lz_parser *parser, lz_pass pass)
+{
+    static const lz_grammar grammar = {
+        statements, declares_objects, {NULL, LZ_PASS_NAMES, lz_read_objects}, "'NAME: KIND'"};
+    for (parser->statement = 0;
+         parser->statement < parser->statements.count && !lz_diags_full(parser->diags);
+         parser->statement++) {
+        parser->pass = pass;
+        parser->lexer = lz_parser_statement(parser)->start;
+        lz_read_clause(parser, &grammar);
+    }
+}
+
+static void free_parser(lz_parser *parser)
+{
+    LZ_FREE(&parser->statements);
+    LZ_FREE(&parser->included);
+    lz_symbols_free(&parser->kind_names);
+    lz_symbols_free(&parser->predicate_names);
+    lz_symbols_free(&parser->goal_names);
+    lz_symbols_free(&parser->label_names);
+    lz_symbols_free(&parser->scenario_names);
+    LZ_FREE(&parser->labelled_rules);
+    LZ_FREE(&parser->asserted);
+    LZ_FREE(&parser->crowds);
+    LZ_FREE(&parser->initially);
+}
+
+lz_story *lz_story_compile(lz_bundle *bundle, uint32_t crowd_size, lz_diags *diags)
+{
+    lz_story *story = lz_alloc(1, sizeof *story);
+    story->title = "";
+    story->plan_ms = DEFAULT_PLAN_MS;
+    lz_parser parser = {story, bundle, diags};
+    lz_declare_built_ins(&parser);
+    add_file(&parser, bundle->sources.items[0]);
+    for (uint32_t pass = LZ_PASS_FILES; pass <= LZ_PASS_LINKS; pass <<= 1) {
+        run_pass(&parser, pass);
+    }
+    lz_inherit_roles(&parser); // Scenarios need to know who is played.
+    run_pass(&parser, LZ_PASS_SCENARIOS);
+    lz_link_story(&parser, crowd_size);
+    free_parser(&parser);
+    lz_diags_tidy(diags);
+    if (diags->errors > 0) {
+        lz_story_destroy(&story);
+    }
+    return story;
+}

@@ -1,0 +1,200 @@
+// Completes a story that has been read: inheritance, the members of crowds and the opening facts.
+#include "story/reader/parser.h"
+#include "story/writing.h"
+
+#include <string.h>
+
+// Parents come first, so that a role's own facts and beliefs override theirs.
+static void inherit(lz_role *role, const lz_role *parent)
+{
+    lz_words_append(&role->rules, parent->rules.items, parent->rules.count);
+    lz_words_append(&role->reflexes, parent->reflexes.items, parent->reflexes.count);
+    lz_words_append(&role->wants, parent->wants.items, parent->wants.count);
+    lz_words_append(&role->persona, parent->persona.items, parent->persona.count);
+    for (uint32_t i = 0; i < parent->believes.count; i++) {
+        LZ_INSERT(&role->believes, i, parent->believes.items[i]);
+    }
+    for (uint32_t i = 0; i < parent->initially.count; i++) {
+        LZ_INSERT(&role->initially, i, parent->initially.items[i]);
+    }
+    role->played |= parent->played;
+    if (role->pursues.head == LZ_NONE) {
+        role->pursues = parent->pursues;
+    }
+}
+
+void lz_inherit_roles(lz_parser *parser)
+{
+    lz_story *story = parser->story;
+    bool *done = lz_alloc(story->roles.count, sizeof *done);
+    lz_ids line = {0};
+    for (uint32_t first = 0; first < story->roles.count; first++) {
+        for (uint32_t role = first; role != LZ_NONE && !done[role];
+             role = story->roles.items[role].parent) {
+            LZ_PUSH(&line, role);
+            done[role] = true;
+        }
+        while (line.count > 0) {
+            lz_role *role = &story->roles.items[line.items[--line.count]];
+            if (role->parent != LZ_NONE) {
+                inherit(role, &story->roles.items[role->parent]);
+            }
+        }
+    }
+    LZ_FREE(&line);
+    free(done);
+}
+
+// Keeps the crowds' proportions; if all are empty, they share equally.
+static void scale_crowds(lz_parser *parser, uint32_t wanted)
+{
+    uint64_t total = 0;
+    for (uint32_t i = 0; i < parser->crowds.count; i++) {
+        total += parser->crowds.items[i].size;
+    }
+    uint64_t passed = 0;
+    uint32_t given = 0;
+    for (uint32_t i = 0; i < parser->crowds.count; i++) {
+        lz_crowd *crowd = &parser->crowds.items[i];
+        passed += total > 0 ? crowd->size : 1;
+        crowd->size =
+            (uint32_t)(passed * wanted / (total > 0 ? total : parser->crowds.count)) - given;
+        given += crowd->size;
+    }
+    if (given != wanted) {
+        lz_parser_error(
+            parser, (lz_span){0},
+            "'%s' has no crowd to resize; add a line such as 'crowd 100 ROLE in PLACE.'",
+            parser->bundle->sources.items[0]->name);
+    }
+}
+
+static bool add_members(lz_parser *parser, const lz_crowd *crowd, uint32_t *last_number)
+{
+    lz_story *story = parser->story;
+    if (crowd->size > LZ_OBJECTS_MAX - story->objects.count) {
+        return lz_parser_error(parser, crowd->span,
+                               "this crowd takes the story past the limit of %d objects",
+                               LZ_OBJECTS_MAX);
+    }
+    uint32_t kind = story->roles.items[crowd->role].kind;
+    lz_text name = {0};
+    for (uint32_t added = 0; added < crowd->size;) {
+        name.count = 0;
+        lz_text_printf(&name, "%s_%u", story->kinds.items[kind].name, ++last_number[kind]);
+        // A number whose name the story has taken is passed over.
+        if (lz_symbols_intern(&story->object_names, name.items, name.count) ==
+            story->objects.count) {
+            LZ_PUSH(&story->objects, (lz_object){kind, crowd->role});
+            added++;
+        }
+    }
+    LZ_FREE(&name);
+    return true;
+}
+
+static bool names_crowd(const lz_story *story, const lz_term *fact)
+{
+    bool named = false;
+    for (int i = 0; i < LZ_ARITY_MAX; i++) {
+        named |= lz_story_in_crowd(story, fact->args[i]);
+    }
+    return named;
+}
+
+// `layouts` sends fixed facts to the view's public store, which is what lets them be written here.
+static bool apply_opening(lz_parser *parser, const lz_layout *layouts, const lz_effects *effects,
+                          lz_value self)
+{
+    lz_story *story = parser->story;
+    lz_view view = lz_story_view(story, &story->truth, &story->public);
+    lz_changes changes = {0};
+    lz_view_resolve(&view, effects, &(lz_bindings){{self}}, LZ_NOTHING, &changes);
+    bool allowed = true;
+    for (const lz_change *change = changes.items; allowed && change < changes.items + changes.count;
+         change++) {
+        lz_home home = story->layouts.items[lz_relation_predicate(change->fact.head)].home;
+        bool in_crowd = names_crowd(story, &change->fact);
+        const lz_signature *signature = &lz_story_predicate(story, change->fact.head)->signature;
+        if (home == LZ_HOME_PUBLIC && in_crowd) {
+            allowed = lz_parser_error(parser, signature->span,
+                                      "'%s' is public and changes, so it cannot name members of a "
+                                      "crowd; declare it 'visible' or 'secret'",
+                                      signature->name);
+        }
+        lz_view writer = {layouts, &story->truth,
+                          home == LZ_HOME_FIXED ? &story->fixed : &story->public};
+        lz_view_change(&writer, change, (lz_provenance){0}, NULL);
+        if (home == LZ_HOME_FIXED && !in_crowd) {
+            writer.public = &story->fixed_named;
+            lz_view_change(&writer, change, (lz_provenance){0}, NULL);
+        }
+    }
+    LZ_FREE(&changes);
+    return allowed;
+}
+
+static void add_kind_facts(lz_story *story, uint32_t object)
+{
+    for (uint32_t kind = story->objects.items[object].kind; kind != LZ_NONE;
+         kind = story->kinds.items[kind].parent) {
+        lz_term fact = {lz_relation(story->kinds.items[kind].predicate, false),
+                        {lz_object_value(object)}};
+        lz_store_add(&story->fixed, &fact, (lz_provenance){0});
+        if (object < story->named_objects) {
+            lz_store_add(&story->fixed_named, &fact, (lz_provenance){0});
+        }
+    }
+}
+
+static void make_opening_facts(lz_parser *parser)
+{
+    lz_story *story = parser->story;
+    lz_layout *layouts = lz_alloc(story->layouts.count, sizeof *layouts);
+    for (uint32_t i = 0; i < story->layouts.count; i++) {
+        layouts[i] = story->layouts.items[i];
+        layouts[i].home = layouts[i].home == LZ_HOME_FIXED ? LZ_HOME_PUBLIC : layouts[i].home;
+    }
+    story->fixed.indexed = true;
+    bool allowed = true;
+    for (uint32_t object = 0; allowed && object < story->objects.count; object++) {
+        const lz_role *role = lz_story_role(story, object);
+        add_kind_facts(story, object);
+        for (uint32_t i = 0; allowed && role != NULL && i < role->initially.count; i++) {
+            allowed =
+                apply_opening(parser, layouts, &role->initially.items[i], lz_object_value(object));
+        }
+    }
+    for (uint32_t i = 0; i < parser->initially.count; i++) {
+        apply_opening(parser, layouts, &parser->initially.items[i], LZ_NOTHING);
+    }
+    free(layouts);
+}
+
+void lz_link_story(lz_parser *parser, uint32_t crowd_size)
+{
+    lz_story *story = parser->story;
+    story->named_objects = story->objects.count;
+    if (crowd_size != LZ_NONE) {
+        scale_crowds(parser, crowd_size);
+    }
+    uint32_t *last_numbers = lz_alloc(story->kinds.count, sizeof *last_numbers);
+    for (uint32_t i = 0;
+         i < parser->crowds.count && add_members(parser, &parser->crowds.items[i], last_numbers);) {
+        i++;
+    }
+    free(last_numbers);
+    if (parser->diags->errors > 0) {
+        return;
+    }
+    make_opening_facts(parser);
+    for (uint32_t i = 0; i < story->rules.count; i++) {
+        if (story->rules.items[i].strict) {
+            LZ_PUSH(&parser->asserted, story->rules.items[i].head.head);
+        }
+    }
+    lz_ids_sort_unique(&parser->asserted);
+    for (uint32_t i = 0; i < story->roles.count; i++) {
+        lz_find_reach(parser, &story->roles.items[i]);
+    }
+}
