@@ -4,6 +4,7 @@ foreach(program IN LISTS programs)
     cmake_path(GET program STEM name)
     add_executable(${name} EXCLUDE_FROM_ALL "${program}" measure.c)
     target_link_libraries(${name} PRIVATE
+        lz_argument
         lz_base
         m)
     list(APPEND benchmarks ${name})

@@ -1,6 +1,7 @@
 file(GLOB sources CONFIGURE_DEPENDS "*.c")
 add_executable(lazzi ${sources})
 target_link_libraries(lazzi PRIVATE
+    lz_argument
     lz_base
     lz_planner
     PkgConfig::JANSSON)

@@ -4,3 +4,4 @@
 #include "command.h"
 
 extern const lz_command lz_command_plan;
+extern const lz_command lz_command_argue;

@@ -6,6 +6,7 @@
 
 static const lz_command *const commands[] = {
     &lz_command_plan,
+    &lz_command_argue,
     NULL,
 };
 
