@@ -1,1 +1,1 @@
-lazzi_library(lz_base)
+lazzi_library(lz_bus)

@@ -286,22 +286,22 @@ void lz_explain_obstacle(lz_ground *ground, const bool *reached, lz_solution *so
 }
 
 void lz_solution_write_obstacle(const lz_task *task, const lz_solution *solution,
-                                lz_solution_need_writer *write_need, lz_text *out)
+                                lz_solution_need_writer *write_need, const void *context, lz_text *out)
 {
     const lz_solution_need *needs = solution->needs.items;
     if (solution->needs.count == 1) {
         lz_text_add(out, solution->obstacle == LZ_OBSTACLE_CONFLICT
                              ? "no order of the actions achieves the goal "
                              : "nothing can achieve the goal ");
-        write_need(task, &needs[0], out);
+        write_need(context, &needs[0], out);
         return;
     }
     lz_text_add(out, "the goal ");
-    write_need(task, &needs[0], out);
+    write_need(context, &needs[0], out);
     for (uint32_t i = 1; i < solution->needs.count; i++) {
         lz_text_printf(out, "%s comes from %s, which needs ", i > 1 ? "; that" : "",
                        task->schemas.items[needs[i].needed_by].name);
-        write_need(task, &needs[i], out);
+        write_need(context, &needs[i], out);
     }
     lz_text_add(out, solution->obstacle == LZ_OBSTACLE_LOOP
                          ? ", so these actions need each other in a loop"

@@ -5,7 +5,8 @@
 #include "planner/search/search.h"
 
 enum {
-    LEAST_SHORTENING_STEPS = 2000000
+    LEAST_SHORTENING_STEPS = 2000000,
+    HASTY_WEIGHT = 3,
 };
 
 typedef struct attempt {
@@ -53,35 +54,70 @@ static bool find_any(attempt *run)
     return goal != LZ_NONE;
 }
 
-static void find_cheaper(attempt *run, int64_t steps)
+// Returns whether the search finished.
+static bool find_cheaper(attempt *run, int64_t steps, uint32_t weight)
 {
     lz_solution *solution = run->solution;
+    lz_arena_mark mark = lz_arena_save(run->arena);
     lz_plan_budget part = set_aside(&solution->left, steps);
     lz_search_space space =
         lz_search_space_make(&run->focus.model, run->focus.start, run->arena, &part);
-    uint32_t goal = lz_search_cheapest(&space, &run->graph, solution->cost);
-    solution->is_cheapest = goal != LZ_NONE || !lz_plan_budget_spent(&part);
+    uint32_t goal = lz_search_cheapest(&space, &run->graph, solution->cost, weight);
+    bool finished = goal != LZ_NONE || !lz_plan_budget_spent(&part);
     if (goal != LZ_NONE) {
         lz_search_space_path(&space, goal, &run->plan);
+        if (weight > 1) {
+            lz_search_shorten(&space, &run->plan);
+        }
         solution->cost = lz_search_cost(&space, &run->plan);
     }
     solution->states += space.nodes.count;
     give_back(&solution->left, &part);
     lz_search_space_free(&space);
+    lz_arena_restore(run->arena, mark);
+    return finished;
 }
 
+// The first plan took no account of costs, so if the cheapest is out of reach, a hastier search
+// gets the last quarter of the steps.
+static void lower_cost(attempt *run, int64_t steps)
+{
+    steps = steps < run->solution->left.steps ? steps : run->solution->left.steps;
+    run->solution->is_cheapest = find_cheaper(run, steps - steps / 4, 1);
+    if (!run->solution->is_cheapest) {
+        find_cheaper(run, steps / 4, HASTY_WEIGHT);
+    }
+}
+
+static lz_solution_step describe_step(const lz_ground *ground, uint32_t action,
+                                      const uint64_t *state, lz_arena *arena)
+{
+    const uint32_t *origin = &ground->origins.items[ground->model.operators.items[action].origin];
+    const lz_task_schema *schema = &ground->task->schemas.items[origin[0]];
+    uint32_t arity = schema->needs->variables.count;
+    lz_amount *readings = LZ_NEW(arena, lz_amount, schema->readings.count);
+    for (uint32_t i = 0; i < schema->readings.count; i++) {
+        readings[i] = lz_model_evaluate(&ground->model, state, origin[1 + arity + i]);
+    }
+    return (lz_solution_step){origin[0], lz_arena_copy(arena, origin + 1, arity * sizeof *origin),
+                              readings};
+}
+
+// The plan is replayed in the whole model, which has the values that the search had no use for.
 static void write_plan(lz_ground *ground, const uint64_t *start, attempt *run)
 {
     lz_solution *solution = run->solution;
     solution->kind = LZ_SOLUTION_PLAN;
+    lz_model_stepper stepper = lz_model_stepper_make(&ground->model, run->arena);
+    uint64_t *states[] = {LZ_NEW(run->arena, uint64_t, ground->model.state_words),
+                          LZ_NEW(run->arena, uint64_t, ground->model.state_words)};
+    const uint64_t *state = start;
     for (uint32_t i = 0; i < run->plan.count; i++) {
-        run->plan.items[i] = run->focus.model.operators.items[run->plan.items[i]].origin;
-        const uint32_t *origin =
-            &ground->origins.items[ground->model.operators.items[run->plan.items[i]].origin];
-        size_t size =
-            ground->task->schemas.items[origin[0]].needs->variables.count * sizeof *origin;
-        LZ_PUSH(&solution->steps,
-                (lz_solution_step){origin[0], lz_arena_copy(&solution->arena, origin + 1, size)});
+        uint32_t action = run->focus.model.operators.items[run->plan.items[i]].origin;
+        run->plan.items[i] = action;
+        LZ_PUSH(&solution->steps, describe_step(ground, action, state, &solution->arena));
+        lz_model_step(&stepper, action, state, states[i % 2]);
+        state = states[i % 2];
     }
     if (ground->options.partial_order) {
         lz_explain_order(ground, start, &run->plan, solution);
@@ -99,7 +135,7 @@ static void search(lz_ground *ground, const uint64_t *start, const bool *reached
     run.graph = lz_relaxed_make(&run.focus.model, arena);
     if (find_any(&run)) {
         if (ground->options.cheapest_steps > 0) {
-            find_cheaper(&run, ground->options.cheapest_steps);
+            lower_cost(&run, ground->options.cheapest_steps);
         }
         write_plan(ground, start, &run);
     }

@@ -121,6 +121,7 @@ typedef struct lz_task_schema {
     const lz_task_effect *effects;
     uint32_t effect_count;
     lz_amount cost;
+    lz_formulas readings; // Numeric formulas whose values a solution gives with each step.
 } lz_task_schema;
 
 typedef struct lz_task {

@@ -9,6 +9,10 @@
 
 #include <string.h>
 
+enum {
+    SMALL_TABLE_BYTES = 16 << 10 // What the budget does not count.
+};
+
 static const uint32_t *objects_of(const lz_task_start *start, const lz_task_fact *fact)
 {
     return start->objects.items + fact->first_object;
@@ -199,7 +203,7 @@ bool lz_ground_serves(lz_ground *ground, const lz_task_start *start)
 
 size_t lz_ground_bytes(const lz_ground *ground)
 {
-    return sizeof *ground + (size_t)(ground->options.budget.bytes - ground->budget.bytes);
+    return sizeof *ground + SMALL_TABLE_BYTES + (size_t)(ground->options.budget.bytes - ground->budget.bytes);
 }
 
 void lz_ground_destroy(lz_ground **ground)

@@ -36,7 +36,7 @@ struct lz_ground {
 
     lz_model model;
     bool goal_is_impossible;
-    lz_ids origins; // For each operator: its schema, and then its objects.
+    lz_ids origins; // For each operator: its schema, objects and readings' expressions.
 
     // Used only while compiling.
     lz_ids stack; // The literals of the conditions under way.

@@ -173,6 +173,20 @@ static lz_model_range keep_gives(const draft *made, bool is_plain)
     return lz_ground_keep(ground, made->need_count);
 }
 
+static void note_origin(lz_ground *ground, uint32_t index)
+{
+    const lz_task_schema *schema = &ground->task->schemas.items[index];
+    lz_ids *origins = &ground->origins;
+    lz_task_terms parameters = schema->needs->variables;
+    LZ_RESERVE(origins, (size_t)origins->count + 1 + parameters.count);
+    origins->items[origins->count++] = index;
+    lz_ground_resolve_all(ground, parameters, origins->items + origins->count);
+    origins->count += parameters.count;
+    for (uint32_t i = 0; i < schema->readings.count; i++) {
+        LZ_PUSH(origins, lz_ground_expression(ground, schema->readings.items[i]));
+    }
+}
+
 static void compile_operator(draft *made)
 {
     lz_ground *ground = made->ground;
@@ -199,11 +213,7 @@ static void compile_operator(draft *made)
     }
     result.needs = lz_ground_keep(ground, 0);
     LZ_PUSH(&model->operators, result);
-    lz_task_terms parameters = schema->needs->variables;
-    LZ_RESERVE(&ground->origins, (size_t)result.origin + 1 + parameters.count);
-    ground->origins.items[result.origin] = made->schema;
-    lz_ground_resolve_all(ground, parameters, &ground->origins.items[result.origin + 1]);
-    ground->origins.count += 1 + parameters.count;
+    note_origin(ground, made->schema);
     ground->budget.bytes -= BYTES_FOR_OPERATOR;
 }
 

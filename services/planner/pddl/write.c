@@ -82,7 +82,7 @@ static void write_formula(const writer *write, const lz_formula *formula)
     }
 }
 
-static void write_need(const lz_task *task, const lz_solution_need *need, lz_text *out)
+static void write_need(const void *task, const lz_solution_need *need, lz_text *out)
 {
     lz_text_add(out, need->negated ? "(not " : "");
     write_formula(&(writer){task, need->bindings, out, out->count + LONGEST_FORMULA},
@@ -92,5 +92,5 @@ static void write_need(const lz_task *task, const lz_solution_need *need, lz_tex
 
 void lz_pddl_write_obstacle(const lz_task *task, const lz_solution *solution, lz_text *out)
 {
-    lz_solution_write_obstacle(task, solution, write_need, out);
+    lz_solution_write_obstacle(task, solution, write_need, task, out);
 }

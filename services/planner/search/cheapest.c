@@ -8,13 +8,14 @@ typedef struct cheapest {
     lz_landmark_cut cuts;
     lz_search_queue open;
     lz_amount bound;
+    uint32_t weight;
     lz_ids actions;
     lz_ids versions; // For each node; an entry with an older one is stale.
 } cheapest;
 
 static void push(cheapest *search, uint32_t node, lz_amount key)
 {
-    if (key >= search->bound) {
+    if (key == LZ_SEARCH_DEAD_END || search->space->nodes.items[node].cost >= search->bound) {
         return;
     }
     if (node >= search->versions.count) {
@@ -24,7 +25,7 @@ static void push(cheapest *search, uint32_t node, lz_amount key)
     search->space->budget->bytes -= (int64_t)sizeof(lz_search_entry);
 }
 
-// The least that a plan through a node could cost, or the bound if that is no less.
+// A node's cost plus its weighted estimate, or a dead end if it cannot beat the bound.
 static lz_amount total_for(cheapest *search, uint32_t index)
 {
     lz_search_space *space = search->space;
@@ -34,7 +35,11 @@ static lz_amount total_for(cheapest *search, uint32_t index)
         node->estimate = lz_landmark_cut_estimate(&search->cuts, space->states.items[index], room,
                                                   space->budget);
     }
-    return node->estimate < room ? node->cost + node->estimate : search->bound;
+    if (node->estimate >= room) {
+        return LZ_SEARCH_DEAD_END;
+    }
+    lz_amount total = lz_amount_add(node->cost, lz_amount_multiply(node->estimate, search->weight * LZ_AMOUNT_ONE));
+    return total != LZ_AMOUNT_UNDEFINED ? total : LZ_SEARCH_DEAD_END - 1;
 }
 
 static void expand(cheapest *search, uint32_t node, lz_amount total)
@@ -46,7 +51,10 @@ static void expand(cheapest *search, uint32_t node, lz_amount total)
         uint32_t next = lz_search_space_step(space, node, search->actions.items[i], &improved);
         if (improved) {
             lz_amount cost = space->nodes.items[next].cost;
-            push(search, next, cost > total ? cost : total);
+            // A step can take no more off the estimate than it costs.
+            lz_amount spent = cost - space->nodes.items[node].cost;
+            lz_amount key = search->weight > 1 && spent < total / search->weight ? total - spent * (search->weight - 1) : total;
+            push(search, next, cost > key ? cost : key);
         }
     }
 }
@@ -72,11 +80,11 @@ static uint32_t run(cheapest *search)
     return LZ_NONE;
 }
 
-uint32_t lz_search_cheapest(lz_search_space *space, const lz_relaxed *graph, lz_amount bound)
+uint32_t lz_search_cheapest(lz_search_space *space, const lz_relaxed *graph, lz_amount bound, uint32_t weight)
 {
     space->by_cost = true;
     // Among equals, the latest is usually the one nearest the goal.
-    cheapest search = {.space = space, .bound = bound, .open.latest_first = true};
+    cheapest search = {.space = space, .bound = bound, .weight = weight, .open.latest_first = true};
     search.cuts = lz_landmark_cut_make(graph, space->arena);
     uint32_t found = run(&search);
     lz_landmark_cut_free(&search.cuts);
