@@ -247,7 +247,7 @@ static const delp_atoms *find_contested(delp_search *search, const delp_argument
     return points;
 }
 
-const delp_threat *lz_delp_threats(delp_search *search, delp_argument *argument)
+delp_threat *lz_delp_threats(delp_search *search, delp_argument *argument)
 {
     if (argument->has_threats) {
         return argument->threats;

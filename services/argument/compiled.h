@@ -3,6 +3,7 @@
 
 #include "argument/rules.h"
 #include "base/arena.h"
+#include "base/table.h"
 
 /// A signed predicate is twice the predicate, plus one if negated, so `^ 1` gives the complement.
 static inline uint32_t lz_delp_signed(uint32_t predicate, bool negated)
@@ -24,6 +25,21 @@ static inline uint64_t lz_delp_variables_of(lz_delp_term term)
 static inline uint32_t lz_delp_all_arguments(uint32_t arity)
 {
     return (uint32_t)(lz_delp_bit(arity) - 1);
+}
+
+/// Folds one more word into a hash, whose high bits are the good ones.
+static inline uint64_t lz_delp_fold(uint64_t hash, uint64_t word)
+{
+    return ((hash << 26 | hash >> 38) ^ word) * 0x9e3779b97f4a7c15U;
+}
+
+static inline uint32_t lz_delp_hash_constants(const uint32_t *constants, uint32_t count)
+{
+    uint64_t hash = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        hash = lz_delp_fold(hash, constants[i]);
+    }
+    return (uint32_t)(hash >> 32);
 }
 
 typedef struct delp_pattern {
@@ -86,6 +102,7 @@ typedef struct delp_predicate {
     uint32_t arity;
     bool has_strict_rule;
     lz_ids rules;                   // Those with it as their head.
+    lz_ids general_rules;           // Those of them that are in no group.
     LZ_ARRAY(delp_use) strict_uses; // Where it stands in the bodies of strict rules.
 } delp_predicate;
 
@@ -103,6 +120,8 @@ struct lz_delp_rules {
     LZ_ARRAY(delp_rule) list;
     LZ_ARRAY(delp_label) labels;
     LZ_ARRAY(delp_rank) ranks;
+    LZ_ARRAY(lz_ids) groups;   // Of the rules whose heads are ground and hash alike.
+    lz_table group_of;         // By signed predicate and the hash of the constants.
     lz_ids strict_heads;       // Each signed predicate that has a strict rule.
     bool has_unbounded_strict; // Some strict rule has a variable that its body does not bind.
     lz_arena arena;

@@ -5,6 +5,10 @@
 
 #include <string.h>
 
+enum {
+    FEW_RULES = 2 // Trying this many ground heads is quicker than looking one up.
+};
+
 /// A rule part of the way through its join. Since the join fixes what is bound at each move, going
 /// back for another match needs no undoing.
 struct delp_frame {
@@ -55,13 +59,6 @@ static delp_atom *intern(delp_search *search, uint32_t predicate, uint32_t known
     return atom;
 }
 
-static void wake(delp_search *search, const delp_cell *waiting, delp_atom *answer)
-{
-    for (; waiting != NULL && lz_delp_spend(search, 4); waiting = waiting->next) {
-        LZ_PUSH(&search->buffers->tasks, (delp_task){waiting->item, answer});
-    }
-}
-
 static bool repeats_agree(const delp_atom *call, const delp_atom *answer)
 {
     for (uint32_t open = answer->known & ~call->known; open != 0; open &= open - 1) {
@@ -80,42 +77,7 @@ static void add_answer(delp_search *search, delp_atom *call, delp_atom *answer)
     lz_delp_pair(search, &search->answers, call->entry.id, answer->entry.id, 0, &is_new);
     if (is_new && repeats_agree(call, answer)) {
         lz_delp_prepend(search, &call->answers, answer);
-        wake(search, call->waiting, answer);
-    }
-}
-
-static bool body_is_strict(const delp_instance *instance)
-{
-    for (uint32_t i = 0; i < instance->body_count; i++) {
-        if (!instance->atoms[i]->strict) {
-            return false;
-        }
-    }
-    return true;
-}
-
-static void prove(delp_search *search, delp_instance *instance)
-{
-    if (!instance->head->strict && body_is_strict(instance)) {
-        instance->head->strict = true;
-        instance->head->first = instance;
-        LZ_PUSH(&search->buffers->proved, instance->head);
-    }
-}
-
-static void add_strict_instance(delp_search *search, delp_instance *instance)
-{
-    for (uint32_t i = 0; i < instance->body_count; i++) {
-        lz_delp_prepend(search, &instance->atoms[i]->uses, instance);
-    }
-    prove(search, instance);
-    delp_atoms *proved = &search->buffers->proved;
-    while (proved->count > 0) {
-        const delp_atom *atom = proved->items[--proved->count];
-        for (const delp_cell *use = atom->uses; use != NULL; use = use->next) {
-            lz_delp_spend(search, ((delp_instance *)use->item)->body_count);
-            prove(search, use->item);
-        }
+        lz_delp_wake(search, call->waiting, answer);
     }
 }
 
@@ -218,98 +180,20 @@ static delp_atom *call_pattern(delp_search *search, const delp_frame *frame,
     return call(search, pattern->predicate, known, constants);
 }
 
-// Drops repeats, and folds the set into the hash whatever its order.
-static uint32_t make_set(delp_search *search, delp_atom **atoms, uint32_t count, uint64_t *hash)
-{
-    uint64_t stamp = ++search->stamp;
-    uint64_t sum = 0;
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        if (atoms[i]->in_body != stamp) {
-            atoms[i]->in_body = stamp;
-            sum += atoms[i]->entry.hash;
-            atoms[kept++] = atoms[i];
-        }
-    }
-    *hash = lz_delp_fold(*hash, sum);
-    return kept;
-}
-
-static bool same_set(delp_search *search, delp_atom *const *left, delp_atom *const *right,
-                     uint32_t count)
-{
-    uint64_t stamp = ++search->stamp;
-    for (uint32_t i = 0; i < count; i++) {
-        left[i]->in_body = stamp;
-    }
-    for (uint32_t i = 0; i < count; i++) {
-        if (right[i]->in_body != stamp) {
-            return false;
-        }
-    }
-    return true;
-}
-
-static bool is_known_instance(delp_search *search, const delp_instance *wanted,
-                              delp_atom *const *atoms, uint32_t hash)
-{
-    uint32_t body = wanted->body_count;
-    for (delp_entry *entry = lz_delp_chain(&search->instances, hash); entry; entry = entry->next) {
-        const delp_instance *old = (const delp_instance *)entry;
-        if (entry->hash == hash && old->head == wanted->head && old->rank == wanted->rank &&
-            old->defeasible == wanted->defeasible && old->body_count == body &&
-            old->assumption_count == wanted->assumption_count &&
-            same_set(search, old->atoms, atoms, body) &&
-            same_set(search, old->atoms + body, atoms + body, old->assumption_count)) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static void add_instance(delp_search *search, delp_instance *instance)
-{
-    delp_atom *head = instance->head;
-    delp_instance **list = instance->defeasible ? &head->defeasible_rules : &head->strict_rules;
-    instance->sibling = *list;
-    *list = instance;
-    if (!head->derivable) {
-        head->derivable = true;
-        head->first = instance;
-        wake(search, head->waiting, head);
-    }
-    if (!instance->defeasible) {
-        add_strict_instance(search, instance);
-    }
-}
-
 static void record(delp_search *search, const delp_frame *frame, delp_atom *head)
 {
     const delp_rule *rule = frame->rule;
     delp_atom *atoms[LZ_DELP_MAX_BODY];
-    delp_instance wanted = {.rule = rule, .head = head, .defeasible = rule->defeasible};
-    wanted.rank = rule->defeasible ? search->rules->labels.items[rule->label].rank : LZ_NONE;
-    uint64_t hash = lz_table_pair(head->entry.hash, wanted.rank);
     for (uint32_t i = 0; i < rule->body_count; i++) {
         atoms[i] = frame->matched[i];
         if (atoms[i] == head) {
             return; // It adds nothing to any derivation.
         }
     }
-    wanted.body_count = make_set(search, atoms, rule->body_count, &hash);
-    delp_atom **assumed = atoms + wanted.body_count;
     for (uint32_t i = 0; i < rule->assumption_count; i++) {
-        assumed[i] = call_pattern(search, frame, &rule->assumptions[i]);
+        atoms[rule->body_count + i] = call_pattern(search, frame, &rule->assumptions[i]);
     }
-    wanted.assumption_count = make_set(search, assumed, rule->assumption_count, &hash);
-    if (!is_known_instance(search, &wanted, atoms, (uint32_t)(hash >> 32))) {
-        size_t size = (wanted.body_count + wanted.assumption_count) * sizeof *atoms;
-        delp_instance *instance = lz_delp_allocate(search, sizeof *instance + size);
-        *instance = wanted;
-        memcpy(instance->atoms, atoms, size);
-        lz_delp_insert(search, &search->instances, &instance->entry, (uint32_t)(hash >> 32));
-        add_instance(search, instance);
-    }
+    lz_delp_add_instance(search, rule, head, atoms);
 }
 
 static void finish(delp_search *search, const delp_frame *frame)
@@ -494,9 +378,8 @@ static void run_rule(delp_search *search, const delp_rule *rule, delp_atom *atom
     advance(search, &frame, lz_delp_order_join(rule, bound, position, search->arena));
 }
 
-static void try_rules(delp_search *search, delp_atom *atom)
+static void try_each(delp_search *search, delp_atom *atom, const lz_ids *ids)
 {
-    const lz_ids *ids = &search->rules->predicates.items[atom->predicate].rules;
     for (uint32_t i = 0; i < ids->count && lz_delp_spend(search, 1); i++) {
         const delp_rule *rule = &search->rules->list.items[ids->items[i]];
         if (lz_delp_is_enabled(search->premises, ids->items[i]) &&
@@ -504,6 +387,21 @@ static void try_rules(delp_search *search, delp_atom *atom)
             run_rule(search, rule, atom, LZ_NONE);
         }
     }
+}
+
+static void try_rules(delp_search *search, delp_atom *atom)
+{
+    const delp_predicate *predicate = &search->rules->predicates.items[atom->predicate];
+    if (atom->open || predicate->rules.count <= predicate->general_rules.count + FEW_RULES) {
+        try_each(search, atom, &predicate->rules);
+        return;
+    }
+    uint32_t hash = lz_delp_hash_constants(atom->constants, predicate->arity);
+    uint32_t group = lz_table_get(&search->rules->group_of, lz_table_pair(atom->predicate, hash));
+    if (group != LZ_NONE) {
+        try_each(search, atom, &search->rules->groups.items[group]);
+    }
+    try_each(search, atom, &predicate->general_rules);
 }
 
 static void run_tasks(delp_search *search)

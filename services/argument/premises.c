@@ -14,11 +14,7 @@ static uint64_t argument_key(uint32_t predicate, uint32_t position, uint32_t con
 // Only the low half is a hash, so facts that collide at least share their predicate.
 static uint64_t whole_key(uint32_t predicate, const uint32_t *arguments, uint32_t arity)
 {
-    uint64_t hash = 0;
-    for (uint32_t i = 0; i < arity; i++) {
-        hash = lz_delp_fold(hash, arguments[i]);
-    }
-    return argument_key(predicate, LZ_DELP_MAX_ARITY, (uint32_t)(hash >> 32));
+    return argument_key(predicate, LZ_DELP_MAX_ARITY, lz_delp_hash_constants(arguments, arity));
 }
 
 static void post(delp_premises *premises, delp_shelf *shelf, uint32_t fact)

@@ -58,9 +58,3 @@ static inline bool lz_delp_has_clauses(const delp_premises *premises, uint32_t p
     return premises->given.rules->predicates.items[predicate].rules.count > 0 ||
            premises->predicates.items[predicate].facts.count > 0;
 }
-
-/// Folds one more word into a hash, whose high bits are the good ones.
-static inline uint64_t lz_delp_fold(uint64_t hash, uint64_t word)
-{
-    return ((hash << 26 | hash >> 38) ^ word) * 0x9e3779b97f4a7c15U;
-}

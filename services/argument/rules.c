@@ -18,8 +18,14 @@ void lz_delp_rules_destroy(lz_delp_rules **rules)
     }
     for (uint32_t i = 0; i < old->predicates.count; i++) {
         LZ_FREE(&old->predicates.items[i].rules);
+        LZ_FREE(&old->predicates.items[i].general_rules);
         LZ_FREE(&old->predicates.items[i].strict_uses);
     }
+    for (uint32_t i = 0; i < old->groups.count; i++) {
+        LZ_FREE(&old->groups.items[i]);
+    }
+    LZ_FREE(&old->groups);
+    lz_table_free(&old->group_of);
     LZ_FREE(&old->predicates);
     LZ_FREE(&old->list);
     LZ_FREE(&old->labels);
@@ -98,6 +104,28 @@ static delp_rule compile_rule(lz_delp_rules *rules, const lz_delp_rule *given)
     return rule;
 }
 
+static void index_head(lz_delp_rules *rules, const delp_pattern *head, uint32_t id)
+{
+    delp_predicate *predicate = &rules->predicates.items[head->predicate];
+    LZ_PUSH(&predicate->rules, id);
+    if (head->variables != 0 || head->arity == 0) {
+        LZ_PUSH(&predicate->general_rules, id);
+        return;
+    }
+    uint32_t constants[LZ_DELP_MAX_ARITY];
+    for (uint32_t i = 0; i < head->arity; i++) {
+        constants[i] = head->terms[i].value;
+    }
+    uint64_t key = lz_table_pair(head->predicate, lz_delp_hash_constants(constants, head->arity));
+    uint32_t group = lz_table_get(&rules->group_of, key);
+    if (group == LZ_NONE) {
+        group = rules->groups.count;
+        LZ_PUSH(&rules->groups, (lz_ids){0});
+        lz_table_put(&rules->group_of, key, group);
+    }
+    LZ_PUSH(&rules->groups.items[group], id);
+}
+
 static void index_strict_rule(lz_delp_rules *rules, uint32_t id)
 {
     const delp_rule *rule = &rules->list.items[id];
@@ -122,7 +150,7 @@ uint32_t lz_delp_add_rule(lz_delp_rules *rules, const lz_delp_rule *rule)
     uint32_t id = rules->list.count;
     delp_rule compiled = compile_rule(rules, rule);
     LZ_PUSH(&rules->list, compiled);
-    LZ_PUSH(&rules->predicates.items[compiled.head.predicate].rules, id);
+    index_head(rules, &compiled.head, id);
     if (!rule->defeasible) {
         index_strict_rule(rules, id);
     }

@@ -63,6 +63,8 @@ typedef struct delp_threat {
     const delp_argument *target;
     delp_atom *rival;
     delp_point *points;
+    delp_progress sifting; // Started once all the rival's arguments have failed in some line.
+    delp_cell *proper;     // When finished, those of them that are proper defeaters.
 } delp_threat;
 
 /// What comparison.c notes on an atom about the two arguments in hand.
@@ -107,6 +109,7 @@ struct delp_atom {
     delp_cell *rivals;
     delp_option *options;
     delp_argument *arguments;
+    delp_argument *champion; // The argument for it that last won an exchange.
     delp_threat *threat;
     delp_instance *held_by;
     // A mark is set when it equals the stamp that its user last took.
@@ -129,6 +132,7 @@ struct delp_instance {
     uint32_t body_count;
     uint32_t assumption_count;
     bool defeasible;
+    uint64_t marked;
     uint64_t combined;  // When its supports were last worked out.
     delp_atom *atoms[]; // The body, then the assumptions, which may be open. No repeats.
 };
@@ -140,6 +144,7 @@ struct delp_argument {
     delp_argument *next; // Among the arguments for its conclusion.
     bool has_threats;
     delp_threat *threats;
+    uint64_t marked;
 };
 
 typedef struct delp_attack {
@@ -217,6 +222,7 @@ typedef struct delp_search {
     delp_index arguments;
     delp_index answers;
     delp_index attacks;
+    delp_index positions;
     uint64_t closure_stamp;
     uint32_t closure_settled;
 } delp_search;
@@ -292,6 +298,15 @@ void lz_delp_insert(delp_search *search, delp_index *index, delp_entry *entry, u
 void *lz_delp_pair(delp_search *search, delp_index *index, uint32_t first, uint32_t second,
                    size_t size, bool *is_new);
 
+// instances.c
+
+/// Has each frame in the list resumed with the answer.
+void lz_delp_wake(delp_search *search, const delp_cell *waiting, delp_atom *answer);
+
+/// `atoms` holds the rule's body and then its assumptions, and is overwritten.
+void lz_delp_add_instance(delp_search *search, const delp_rule *rule, delp_atom *head,
+                          delp_atom **atoms);
+
 // ground.c
 
 /// Returns the atom for a call, with everything that it depends on ground. The arguments are as
@@ -344,7 +359,7 @@ const delp_option *lz_delp_options(delp_search *search, delp_atom *atom);
 delp_argument *lz_delp_next_argument(delp_search *search, delp_atom *atom, delp_argument *previous);
 
 /// Each literal that can attack the argument, with the sub-arguments that it disagrees with.
-const delp_threat *lz_delp_threats(delp_search *search, delp_argument *argument);
+delp_threat *lz_delp_threats(delp_search *search, delp_argument *argument);
 
 // comparison.c
 
@@ -359,7 +374,7 @@ lz_delp_standing lz_delp_extend(delp_search *search, const delp_line *line,
                                 const delp_threat *threat, delp_argument *attacker,
                                 delp_line *longer);
 
-/// Whether the line's last argument is defeated. If so, `reply` is a line that does it.
+/// Whether the line's last argument is defeated. If so and it is a root, `reply` does it.
 bool lz_delp_is_defeated(delp_search *search, const delp_line *line, delp_line *reply);
 
 delp_verdict lz_delp_judge(delp_search *search, delp_atom *atom);

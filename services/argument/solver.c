@@ -92,17 +92,40 @@ static bool may_be_strict(const delp_premises *premises, uint32_t predicate)
            premises->given.rules->predicates.items[predicate].has_strict_rule;
 }
 
-// Of a predicate's two signs, the one that is listed in full while the other is only asked about:
-// facts rather than rules, and then the fewer facts.
+// A rough bound on how many literals of a signed predicate follow strictly. It saturates.
+static uint64_t estimate_size(const delp_premises *premises, uint32_t predicate)
+{
+    const lz_delp_rules *rules = premises->given.rules;
+    const lz_ids *ids = &rules->predicates.items[predicate].rules;
+    uint64_t any = (uint64_t)premises->given.fact_count + 1;
+    uint64_t total = premises->predicates.items[predicate].facts.count;
+    for (uint32_t i = 0; i < ids->count; i++) {
+        const delp_rule *rule = &rules->list.items[ids->items[i]];
+        uint64_t size = !rule->defeasible && lz_delp_is_enabled(premises, ids->items[i]);
+        uint64_t unbound = rule->variables & ~(uint64_t)rule->has_self;
+        for (uint32_t j = 0; j < rule->body_count && size < UINT32_MAX; j++) {
+            const delp_pattern *condition = &rule->body[j];
+            if ((condition->variables & unbound) != 0) {
+                size *= rules->predicates.items[condition->predicate].has_strict_rule
+                            ? any
+                            : premises->predicates.items[condition->predicate].facts.count;
+                unbound &= ~condition->variables;
+            }
+        }
+        for (; unbound != 0 && size < UINT32_MAX; unbound &= unbound - 1) {
+            size *= any;
+        }
+        total += size < UINT32_MAX ? size : UINT32_MAX;
+    }
+    return total;
+}
+
+// Of a predicate's two signs, the smaller is listed in full and the other only asked about.
 static bool is_listed_sign(const delp_premises *premises, uint32_t predicate)
 {
-    const delp_predicate *rules = premises->given.rules->predicates.items;
-    const delp_holdings *holdings = premises->predicates.items;
-    int order = lz_order(rules[predicate].has_strict_rule, rules[predicate ^ 1].has_strict_rule);
-    if (order == 0) {
-        order = lz_order(holdings[predicate].facts.count, holdings[predicate ^ 1].facts.count);
-    }
-    return order != 0 ? order < 0 : predicate % 2 == 1;
+    uint64_t own = estimate_size(premises, predicate);
+    uint64_t other = estimate_size(premises, predicate ^ 1);
+    return own != other ? own < other : predicate % 2 == 1;
 }
 
 static bool predicate_clashes(lz_delp_solver *solver, uint32_t predicate)

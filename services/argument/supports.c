@@ -62,17 +62,69 @@ delp_support lz_delp_copy_support(delp_search *search, const delp_support *suppo
                           lz_arena_copy(search->arena, support->rules, size)};
 }
 
+static bool share_a_rule(delp_search *search, const delp_option *left, const delp_option *right)
+{
+    uint64_t stamp = ++search->stamp;
+    for (; left != NULL; left = left->next) {
+        for (uint32_t i = 0; i < left->support.count; i++) {
+            left->support.rules[i]->marked = stamp;
+        }
+    }
+    for (; right != NULL && lz_delp_spend(search, right->support.count); right = right->next) {
+        for (uint32_t i = 0; i < right->support.count; i++) {
+            if (right->support.rules[i]->marked == stamp) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+// If the two lists have no rule in common, no union can be a subset of another.
 static delp_option *multiply(delp_search *search, const delp_option *left, const delp_option *right)
 {
+    bool overlap = share_a_rule(search, left, right);
     delp_option *product = NULL;
+    delp_option **end = &product;
     for (; left != NULL; left = left->next) {
         for (const delp_option *other = right; other != NULL && !lz_delp_exhausted(search);
              other = other->next) {
             delp_support both = unite(search, &left->support, &other->support);
-            offer(search, &product, &both);
+            offer(search, end, &both);
+            end = overlap ? end : &(*end)->next;
         }
     }
     return product;
+}
+
+static bool derives_head_twice(const delp_instance *instance, const delp_support *support)
+{
+    for (uint32_t i = 0; i < support->count; i++) {
+        if (support->rules[i]->head == instance->head && support->rules[i] != instance) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// Where only defeasible rules give an atom, each of its supports holds just one of them. So those
+// of a rule that is used for the first time need not be compared with any other.
+static bool add_product(delp_search *search, const delp_instance *instance, bool is_first,
+                        const delp_option *product)
+{
+    delp_atom *head = instance->head;
+    bool changed = false;
+    for (; product != NULL && !lz_delp_exhausted(search); product = product->next) {
+        if (!is_first || head->strict_rules != NULL) {
+            changed |= offer(search, &head->options, &product->support);
+        } else if (!derives_head_twice(instance, &product->support)) {
+            delp_option *added = NULL;
+            changed |= offer(search, &added, &product->support);
+            added->next = head->options;
+            head->options = added;
+        }
+    }
+    return changed;
 }
 
 static bool is_stale(const delp_instance *instance)
@@ -92,6 +144,7 @@ static bool combine(delp_search *search, delp_instance *instance)
     if (!is_stale(instance)) {
         return false;
     }
+    bool is_first = instance->combined == 0;
     instance->combined = ++search->stamp;
     delp_option own = {0};
     if (instance->defeasible) {
@@ -103,10 +156,7 @@ static bool combine(delp_search *search, delp_instance *instance)
             product = multiply(search, product, instance->atoms[i]->options);
         }
     }
-    bool changed = false;
-    for (; product != NULL && !lz_delp_exhausted(search); product = product->next) {
-        changed |= offer(search, &instance->head->options, &product->support);
-    }
+    bool changed = add_product(search, instance, is_first, product);
     if (changed) {
         instance->head->changed = ++search->stamp;
     }

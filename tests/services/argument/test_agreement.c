@@ -394,6 +394,12 @@ static void test_solver_agrees_with_strict_rules_and_cycles(void **state)
     check_family(&(family){"strict", "0000000", 1, 2, 13, 28, false});
 }
 
+static void test_solver_agrees_on_long_disputes_over_few_literals(void **state)
+{
+    (void)state;
+    check_family(&(family){"disputes", "000000", 1, 4, 13, 4, true});
+}
+
 static void test_solver_agrees_with_assumptions_and_ranks(void **state)
 {
     (void)state;
@@ -411,6 +417,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_solver_agrees_on_defeasible_programs),
         cmocka_unit_test(test_solver_agrees_with_strict_rules_and_cycles),
+        cmocka_unit_test(test_solver_agrees_on_long_disputes_over_few_literals),
         cmocka_unit_test(test_solver_agrees_with_assumptions_and_ranks),
         cmocka_unit_test(test_solver_agrees_with_variables_and_comparisons),
     };

@@ -163,8 +163,8 @@ static void test_solver_ignores_unrelated_facts(void **state)
     for (uint32_t i = 0; i < 2; i++) {
         lz_text text = {0};
         lz_text_add(&text, "f(X) -< knows(X, Y), b(Y). ~f(X) -< b(X). ");
-        repeat(&text, "knows(c#, c@). b(c#). ", i == 0 ? 100 : 10000);
-        steps[i] = solve_within(&text, "f(c7)", LZ_DELP_UNDECIDED, 10000);
+        repeat(&text, "knows(c#, c@). b(c#) -< true. ", i == 0 ? 100 : 10000);
+        steps[i] = solve_within(&text, "f(c7)", LZ_DELP_YES, 10000);
     }
     assert_int_equal(steps[0], steps[1]);
 }
@@ -207,6 +207,34 @@ static void test_solver_stops_when_every_one_of_very_many_arguments_is_needed(vo
     repeat(&text, "b@ -< b#, left. b@ -< b#, right. ", 60);
     lz_text_add(&text, "b0. left. right. other. ~b60 -< other.");
     solve_within(&text, "b60", LZ_DELP_OVER_BUDGET, 1000000);
+}
+
+static void test_solver_lists_thousands_of_arguments_in_linear_time(void **state)
+{
+    (void)state;
+    lz_text text = {0};
+    repeat(&text, "seen(c#) -< true. ", 5000);
+    lz_text_add(&text, "q. r. a -< seen(X), q. ~a -< r.");
+    solve_within(&text, "a", LZ_DELP_UNDECIDED, 5000000);
+}
+
+static void test_solver_searches_a_dispute_once_whatever_its_order(void **state)
+{
+    (void)state;
+    lz_text text = {0};
+    repeat(&text, "seen(c#). friendly(c#). ", 12);
+    lz_text_add(&text, "a -< seen(X). ~a -< seen(X), friendly(X).");
+    solve_within(&text, "a", LZ_DELP_UNDECIDED, LZ_DELP_DEFAULT_BUDGET);
+}
+
+static void test_solver_checks_consistency_from_the_smaller_side(void **state)
+{
+    (void)state;
+    lz_text text = {0};
+    repeat(&text, "member(c#, guild). ", 1000);
+    lz_text_add(&text, "~foe(X, Y) <- member(X, G), member(Y, G). foe(X, Y) <- robbed(X, Y). "
+                       "robbed(c1, stranger).");
+    solve_within(&text, "foe(c1, c2)", LZ_DELP_NO, 10000);
 }
 
 static void test_solver_follows_long_chains_without_deep_recursion(void **state)
@@ -281,6 +309,9 @@ int main(void)
         cmocka_unit_test(test_solver_compares_ladders_without_trying_every_path),
         cmocka_unit_test(test_solver_needs_only_one_of_very_many_arguments),
         cmocka_unit_test(test_solver_stops_when_every_one_of_very_many_arguments_is_needed),
+        cmocka_unit_test(test_solver_lists_thousands_of_arguments_in_linear_time),
+        cmocka_unit_test(test_solver_searches_a_dispute_once_whatever_its_order),
+        cmocka_unit_test(test_solver_checks_consistency_from_the_smaller_side),
         cmocka_unit_test(test_solver_follows_long_chains_without_deep_recursion),
         cmocka_unit_test(test_solver_handles_symmetric_transitive_rules),
         cmocka_unit_test(test_solver_shares_built_rules_between_cases),
