@@ -52,6 +52,12 @@ typedef struct delp_option {
     delp_support support;
 } delp_option;
 
+typedef enum delp_progress {
+    DELP_NOT_STARTED,
+    DELP_STARTED,
+    DELP_FINISHED,
+} delp_progress;
+
 typedef struct delp_point {
     struct delp_point *next;
     delp_argument *attacked; // NULL where the point is an assumption.
@@ -77,12 +83,6 @@ typedef struct delp_notes {
     bool probed;
     bool exposed;
 } delp_notes;
-
-typedef enum delp_progress {
-    DELP_NOT_STARTED,
-    DELP_STARTED,
-    DELP_FINISHED,
-} delp_progress;
 
 /// A ground literal, or a call that leaves some arguments open.
 struct delp_atom {
