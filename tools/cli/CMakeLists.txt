@@ -4,4 +4,5 @@ target_link_libraries(lazzi PRIVATE
     lz_argument
     lz_base
     lz_planner
+    lz_tactics
     PkgConfig::JANSSON)

@@ -5,3 +5,4 @@
 
 extern const lz_command lz_command_plan;
 extern const lz_command lz_command_argue;
+extern const lz_command lz_command_abl;

@@ -7,6 +7,7 @@
 static const lz_command *const commands[] = {
     &lz_command_plan,
     &lz_command_argue,
+    &lz_command_abl,
     NULL,
 };
 
