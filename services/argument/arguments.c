@@ -104,34 +104,12 @@ static delp_argument *intern(delp_search *search, delp_atom *conclusion,
     return argument;
 }
 
-static bool is_refuted(delp_search *search, delp_atom *assumption)
-{
-    delp_cell only;
-    for (const delp_cell *cell = lz_delp_instances_of(assumption, &only); cell; cell = cell->next) {
-        if (!lz_delp_spend(search, 1) || lz_delp_holds(search, cell->item)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 // Whether the rules derive neither a contradiction nor something that they assume is absent.
 static bool is_coherent(delp_search *search, const delp_support *support)
 {
     lz_delp_closure_start(search);
     lz_delp_closure_add_heads(search, support);
-    if (!lz_delp_closure_settle(search)) {
-        return false;
-    }
-    for (uint32_t i = 0; i < support->count; i++) {
-        const delp_instance *rule = support->rules[i];
-        for (uint32_t j = 0; j < rule->assumption_count; j++) {
-            if (is_refuted(search, rule->atoms[rule->body_count + j])) {
-                return false;
-            }
-        }
-    }
-    return true;
+    return lz_delp_closure_settle(search) && !lz_delp_closure_refutes(search, support);
 }
 
 static void list_first(delp_search *search, delp_atom *atom)

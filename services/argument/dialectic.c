@@ -56,18 +56,26 @@ static bool is_circular(delp_search *search, const delp_line *line, const delp_a
     return false;
 }
 
+static const delp_line *last_on_same_side(const delp_line *line)
+{
+    return line->depth >= 2 ? line->before->before : NULL;
+}
+
+// A side that derived `p` and assumed `not p` could win for both a literal and its complement.
 static bool agrees_with_its_side(delp_search *search, const delp_line *line)
 {
     if (line->depth < 2) {
         return true;
     }
     lz_delp_closure_start(search);
-    for (const delp_line *earlier = line; earlier != NULL; earlier = earlier->before) {
-        if ((line->depth - earlier->depth) % 2 == 0) {
-            lz_delp_closure_add_heads(search, &earlier->argument->support);
-        }
+    for (const delp_line *ally = line; ally != NULL; ally = last_on_same_side(ally)) {
+        lz_delp_closure_add_heads(search, &ally->argument->support);
     }
-    return lz_delp_closure_settle(search);
+    bool agrees = lz_delp_closure_settle(search);
+    for (const delp_line *ally = line; agrees && ally != NULL; ally = last_on_same_side(ally)) {
+        agrees = !lz_delp_closure_refutes(search, &ally->argument->support);
+    }
+    return agrees;
 }
 
 lz_delp_standing lz_delp_extend(delp_search *search, const delp_line *line,
@@ -92,10 +100,15 @@ lz_delp_standing lz_delp_extend(delp_search *search, const delp_line *line,
 static bool wins(delp_search *search, const delp_line *line, const delp_threat *threat,
                  delp_argument *attacker, delp_line *reply)
 {
-    delp_line answer;
     if (lz_delp_exhausted(search) ||
-        lz_delp_extend(search, line, threat, attacker, reply) != LZ_DELP_UNDEFEATED ||
-        lz_delp_is_defeated(search, reply, &answer)) {
+        lz_delp_extend(search, line, threat, attacker, reply) != LZ_DELP_UNDEFEATED) {
+        return false;
+    }
+    delp_line answer = {0};
+    if (lz_delp_is_defeated(search, reply, &answer)) {
+        if (line->depth == 0) {
+            search->objection = (delp_exchange){attacker, answer.argument, answer.attack.force};
+        }
         return false;
     }
     threat->rival->champion = attacker;
@@ -222,11 +235,12 @@ delp_verdict lz_delp_judge(delp_search *search, delp_atom *atom)
     while (!atom->strict &&
            (root.argument = lz_delp_next_argument(search, atom, root.argument)) != NULL) {
         delp_line reply = {0};
+        search->objection = (delp_exchange){0};
         if (!lz_delp_is_defeated(search, &root, &reply)) {
-            return (delp_verdict){.warranted = true, .argument = root.argument};
+            return (delp_verdict){true, root.argument, search->objection};
         }
-        if (verdict.argument == NULL) {
-            verdict = (delp_verdict){false, root.argument, reply.argument, reply.attack};
+        if (verdict.exchange.loser == NULL) {
+            verdict.exchange = (delp_exchange){root.argument, reply.argument, reply.attack.force};
         }
     }
     return verdict;

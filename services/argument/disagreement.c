@@ -71,6 +71,30 @@ bool lz_delp_closure_settle(delp_search *search)
     return !lz_delp_exhausted(search);
 }
 
+static bool is_refuted(delp_search *search, delp_atom *assumption)
+{
+    delp_cell only;
+    for (const delp_cell *cell = lz_delp_instances_of(assumption, &only); cell; cell = cell->next) {
+        if (!lz_delp_spend(search, 1) || lz_delp_holds(search, cell->item)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool lz_delp_closure_refutes(delp_search *search, const delp_support *support)
+{
+    for (uint32_t i = 0; i < support->count; i++) {
+        const delp_instance *rule = support->rules[i];
+        for (uint32_t j = 0; j < rule->assumption_count; j++) {
+            if (is_refuted(search, rule->atoms[rule->body_count + j])) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 // Lists the atom and whatever it can help to derive strictly.
 static void walk_forwards(delp_search *search, delp_atom *start, delp_atoms *reached)
 {

@@ -31,10 +31,9 @@ static bool agrees(const uint32_t *wanted, uint32_t known, const uint32_t *const
     return true;
 }
 
-static delp_atom *intern(delp_search *search, uint32_t predicate, uint32_t known,
+static delp_atom *intern(delp_search *search, uint32_t predicate, uint32_t arity, uint32_t known,
                          const uint32_t *constants)
 {
-    uint32_t arity = search->rules->predicates.items[predicate].arity;
     uint64_t folded = lz_delp_fold(0, lz_table_pair(known, predicate));
     for (uint32_t i = 0; i < arity; i++) {
         folded = lz_delp_fold(folded, constants[i]);
@@ -94,7 +93,8 @@ static void accept_fact(delp_atom *atom, const lz_delp_fact *fact)
 static delp_atom *atom_of_fact(delp_search *search, uint32_t predicate, const lz_delp_fact *fact)
 {
     uint32_t arity = search->rules->predicates.items[predicate].arity;
-    delp_atom *atom = intern(search, predicate, lz_delp_all_arguments(arity), fact->arguments);
+    delp_atom *atom =
+        intern(search, predicate, arity, lz_delp_all_arguments(arity), fact->arguments);
     accept_fact(atom, fact);
     return atom;
 }
@@ -114,10 +114,10 @@ static const lz_delp_fact *next_fact(delp_search *search, uint32_t *posting, uin
     return NULL;
 }
 
-static delp_atom *call(delp_search *search, uint32_t predicate, uint32_t known,
+static delp_atom *call(delp_search *search, uint32_t predicate, uint32_t arity, uint32_t known,
                        const uint32_t *constants)
 {
-    delp_atom *atom = intern(search, predicate, known, constants);
+    delp_atom *atom = intern(search, predicate, arity, known, constants);
     if (atom->called) {
         return atom;
     }
@@ -177,7 +177,7 @@ static delp_atom *call_pattern(delp_search *search, const delp_frame *frame,
 {
     uint32_t constants[LZ_DELP_MAX_ARITY];
     uint32_t known = substitute(frame, pattern, frame->rule->variables, constants);
-    return call(search, pattern->predicate, known, constants);
+    return call(search, pattern->predicate, pattern->arity, known, constants);
 }
 
 static void record(delp_search *search, const delp_frame *frame, delp_atom *head)
@@ -205,7 +205,7 @@ static void finish(delp_search *search, const delp_frame *frame)
     } else if (head->open) {
         uint32_t constants[LZ_DELP_MAX_ARITY];
         uint32_t known = substitute(frame, &frame->rule->head, UINT64_MAX, constants);
-        head = intern(search, head->predicate, known, constants);
+        head = intern(search, head->predicate, frame->rule->head.arity, known, constants);
         add_answer(search, frame->caller, head);
     }
     record(search, frame, head);
@@ -256,7 +256,7 @@ static void match(delp_search *search, delp_frame *frame, const delp_move *move)
         match_facts(search, frame, move, known, constants);
         return;
     }
-    delp_atom *atom = call(search, pattern->predicate, known, constants);
+    delp_atom *atom = call(search, pattern->predicate, pattern->arity, known, constants);
     if (atom->derivable) {
         resume(search, frame, move, atom);
         return;
@@ -367,6 +367,7 @@ static void run_rule(delp_search *search, const delp_rule *rule, delp_atom *atom
     if (!unify(&frame, pattern, atom->known, atom->constants, &bound)) {
         return;
     }
+    memset(matched, 0, rule->body_count * sizeof *matched);
     if (backwards && bound == (rule->head.variables | rule->has_self)) {
         advance(search, &frame, rule->join);
         return;
@@ -421,7 +422,8 @@ static void run_tasks(delp_search *search)
 delp_atom *lz_delp_ground(delp_search *search, uint32_t predicate, uint32_t known,
                           const uint32_t *constants)
 {
-    delp_atom *atom = call(search, predicate, known, constants);
+    uint32_t arity = search->rules->predicates.items[predicate].arity;
+    delp_atom *atom = call(search, predicate, arity, known, constants);
     run_tasks(search);
     return atom;
 }

@@ -333,7 +333,7 @@ static void rank(parser *reader, uint32_t better, uint32_t worse, lz_span span)
 static bool read_preference(parser *reader)
 {
     uint32_t better = 0;
-    lz_span span;
+    lz_span span = {0};
     if (!read_ranked_label(reader, &better, &span) || !lz_lexer_expect(&reader->lexer, ">")) {
         return false;
     }

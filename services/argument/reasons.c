@@ -147,31 +147,58 @@ static void tell_argument(const teller *tell, delp_atom *conclusion, const delp_
     }
 }
 
+static void tell_named(const teller *tell, const char *before, const delp_argument *argument)
+{
+    lz_text_add(tell->out, before);
+    tell_argument(tell, argument->conclusion, argument, true);
+}
+
+static void tell_defeat(const teller *tell, const delp_exchange *exchange)
+{
+    tell_named(tell, exchange->force == LZ_DELP_EVEN ? "is blocked by " : "is defeated by ",
+               exchange->winner);
+}
+
+// Where a second argument for the same claim saves the first, the second is the real reason.
+static void tell_warrant(const teller *tell, uint32_t side, bool is_named)
+{
+    delp_atom *claim = tell->solver->sides[side];
+    const delp_verdict *verdict = &tell->solver->verdicts[side];
+    const delp_exchange *objection = &verdict->exchange;
+    bool is_saved = objection->loser != NULL && objection->winner->conclusion == claim;
+    tell_argument(tell, claim, is_saved ? objection->winner : verdict->argument, is_named);
+    if (objection->loser != NULL) {
+        tell_named(tell, ", despite ", objection->loser);
+    }
+    if (objection->loser != NULL && !is_saved) {
+        lz_text_add(tell->out, ", which ");
+        tell_defeat(tell, objection);
+    }
+}
+
 static void tell_undecided(const teller *tell)
 {
     const lz_delp_solver *solver = tell->solver;
-    const delp_verdict *verdict = &solver->verdicts[solver->verdicts[0].argument == NULL];
-    if (verdict->argument == NULL) {
+    const delp_verdict *verdict = &solver->verdicts[solver->verdicts[0].exchange.loser == NULL];
+    if (verdict->exchange.loser == NULL) {
         bool derivable = solver->sides[0]->derivable || solver->sides[1]->derivable;
         lz_text_add(tell->out,
                     derivable ? "no consistent argument either way" : "no argument either way");
         return;
     }
-    tell_argument(tell, verdict->argument->conclusion, verdict->argument, true);
-    lz_text_add(tell->out, verdict->defeat.force == LZ_DELP_EVEN ? ", but it is blocked by "
-                                                                 : ", but it is defeated by ");
-    tell_argument(tell, verdict->defeater->conclusion, verdict->defeater, true);
+    tell_named(tell, "", verdict->exchange.loser);
+    lz_text_add(tell->out, ", but it ");
+    tell_defeat(tell, &verdict->exchange);
 }
 
 void lz_delp_describe(lz_delp_solver *solver, bool brief, lz_delp_place_writer *write_place,
                       lz_text *out)
 {
     teller tell = {solver, write_place, brief ? 1 : MOST_STEPS, out};
-    uint32_t side = solver->answer == LZ_DELP_NO;
     switch (solver->answer) {
     case LZ_DELP_YES:
     case LZ_DELP_NO:
-        tell_argument(&tell, solver->sides[side], solver->verdicts[side].argument, !brief);
+        tell_warrant(&tell, solver->answer == LZ_DELP_NO, !brief);
         break;
     case LZ_DELP_UNDECIDED:
         tell_undecided(&tell);

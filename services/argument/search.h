@@ -160,12 +160,18 @@ typedef struct delp_line {
     uint32_t depth;
 } delp_line;
 
+/// An argument, and one that defeats it and stands.
+typedef struct delp_exchange {
+    delp_argument *loser; // NULL if there was no exchange.
+    delp_argument *winner;
+    lz_delp_force force;
+} delp_exchange;
+
 /// How the arguments for one literal fared.
 typedef struct delp_verdict {
     bool warranted;
-    delp_argument *argument; // The one that stands, or else the first that fell, if any.
-    delp_argument *defeater;
-    delp_attack defeat;
+    delp_argument *argument; // The one that stands, if any.
+    delp_exchange exchange;  // How a defeater of that one fell, or else how the first one did.
 } delp_verdict;
 
 typedef struct delp_task {
@@ -223,6 +229,7 @@ typedef struct delp_search {
     delp_index answers;
     delp_index attacks;
     delp_index positions;
+    delp_exchange objection; // The last that failed against the root in hand.
     uint64_t closure_stamp;
     uint32_t closure_settled;
 } delp_search;
@@ -335,6 +342,9 @@ void lz_delp_closure_add_heads(delp_search *search, const delp_support *support)
 /// Adds what follows strictly. Returns false, perhaps early, if that is contradictory.
 bool lz_delp_closure_settle(delp_search *search);
 
+/// Whether it holds something that one of the rules assumes is absent.
+bool lz_delp_closure_refutes(delp_search *search, const delp_support *support);
+
 static inline bool lz_delp_holds(const delp_search *search, const delp_atom *atom)
 {
     return atom->strict || atom->held == search->closure_stamp;
@@ -374,7 +384,7 @@ lz_delp_standing lz_delp_extend(delp_search *search, const delp_line *line,
                                 const delp_threat *threat, delp_argument *attacker,
                                 delp_line *longer);
 
-/// Whether the line's last argument is defeated. If so and it is a root, `reply` does it.
+/// Whether the line's last argument is defeated. If so, near the root, `reply` does it.
 bool lz_delp_is_defeated(delp_search *search, const delp_line *line, delp_line *reply);
 
 delp_verdict lz_delp_judge(delp_search *search, delp_atom *atom);

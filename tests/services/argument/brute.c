@@ -114,11 +114,15 @@ static uint64_t assumed_by(const theory *all, uint32_t rules)
     return assumed;
 }
 
-static bool supports(const theory *all, uint32_t rules, uint32_t claim)
+static bool is_consistent(const theory *all, uint32_t rules)
 {
     uint64_t derived = all->derives[rules];
-    return (derived & bit(claim)) != 0 && !is_contradictory(derived) &&
-           (derived & assumed_by(all, rules)) == 0;
+    return !is_contradictory(derived) && (derived & assumed_by(all, rules)) == 0;
+}
+
+static bool supports(const theory *all, uint32_t rules, uint32_t claim)
+{
+    return (all->derives[rules] & bit(claim)) != 0 && is_consistent(all, rules);
 }
 
 static bool is_argument(const theory *all, uint32_t rules, uint32_t claim)
@@ -237,7 +241,7 @@ static bool is_acceptable(const theory *all, const uint32_t *line, uint32_t leng
             return false;
         }
     }
-    return !is_contradictory(all->derives[sides[0]]) && !is_contradictory(all->derives[sides[1]]);
+    return is_consistent(all, sides[0]) && is_consistent(all, sides[1]);
 }
 
 static bool is_undefeated(theory *all, uint32_t *line, uint32_t length)

@@ -31,7 +31,9 @@ static void test_argue_explains_why_each_attacker_won_or_lost(void **state)
     (void)state;
     lz_outcome outcome = lz_test_lazzi("argue", lz_test_file("guard.delp", GUARD), "~stay", "flee",
                                        "--explain", NULL);
-    lz_assert_contains(outcome.out, "NO\n  ~stay: stay because on_duty\n    ~stay [defeated]\n");
+    lz_assert_contains(outcome.out,
+                       "NO\n  ~stay: stay because brave, despite ~stay because on_duty "
+                       "and hurt\n    ~stay [defeated]\n");
     lz_assert_contains(outcome.out, "UNDECIDED\n  flee: flee because hurt, "
                                     "but it is blocked by ~flee because brave\n");
     lz_assert_contains(outcome.out, "| [wound] ~stay -< on_duty, hurt.  ");

@@ -61,6 +61,7 @@ static void test_solver_lets_any_argument_refute_an_assumption(void **state)
     assert_answer("q(x). q(y). p(y) -< true. a -< not p(_).", "a", "UNDECIDED");
     assert_answer("q(x). q(y). p(y) -< true. a -< not p(X).", "a", "YES");
     assert_answer("p(y, z). q(x). q(y). a(X) -< q(X), not p(X, _).", "a(X)", "YES a(x)");
+    assert_answer("p. r. ~a -< p. b -< p. a -< not b, r. a -< b.", "a", "NO");
     assert_answer("a -< not a.", "a", "UNDECIDED");
     assert_answer("a -< not b. b -< not a.", "a", "UNDECIDED");
 }
@@ -83,6 +84,13 @@ static void test_solver_lists_warranted_instances_in_order(void **state)
     assert_answer(rules, "~f(_, a)", "YES ~f(m, a)");
     assert_answer(rules, "f(m, Y)", "UNDECIDED");
     assert_answer(rules, "g(Y)", "UNKNOWN");
+}
+
+static void test_solver_attacks_each_sub_argument_for_a_literal(void **state)
+{
+    (void)state;
+    assert_answer("f. b -< f. c -< true. b <- c. c <- a. b <- ~a. a -< b. ~a -< b.", "a",
+                  "UNDECIDED");
 }
 
 static void test_solver_treats_a_repeated_rule_as_one(void **state)
@@ -301,6 +309,7 @@ int main(void)
         cmocka_unit_test(test_solver_lets_any_argument_refute_an_assumption),
         cmocka_unit_test(test_solver_binds_free_variables_by_the_query),
         cmocka_unit_test(test_solver_lists_warranted_instances_in_order),
+        cmocka_unit_test(test_solver_attacks_each_sub_argument_for_a_literal),
         cmocka_unit_test(test_solver_treats_a_repeated_rule_as_one),
         cmocka_unit_test(test_solver_never_passes_off_a_short_budget_as_an_answer),
         cmocka_unit_test(test_solver_takes_the_same_steps_whatever_came_before),
