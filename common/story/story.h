@@ -332,3 +332,9 @@ uint32_t lz_story_scenario(const lz_story *story, const char *name);
 
 /// The whole ticks that cover `ms` at `rate` ticks a second.
 uint32_t lz_ticks_in(uint32_t ms, uint32_t rate);
+
+/// `tick` plus `ticks`, stopping short of LZ_NONE, which means never.
+static inline uint32_t lz_tick_after(uint32_t tick, uint32_t ticks)
+{
+    return ticks < LZ_NONE - tick ? tick + ticks : LZ_NONE - 1;
+}

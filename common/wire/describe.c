@@ -1,0 +1,116 @@
+#include "wire/describe.h"
+
+#include "story/writing.h"
+
+#include <string.h>
+
+static json_t *describe_value(const lz_story *story, lz_value value)
+{
+    uint32_t object = lz_value_object(value);
+    int32_t number = lz_value_number(value);
+    if (!lz_value_is_number(value)) {
+        return object != LZ_NONE ? json_string(lz_symbols_name(&story->object_names, object))
+                                 : json_null();
+    }
+    return number % LZ_NUMBER_ONE == 0 ? json_integer(number / LZ_NUMBER_ONE)
+                                       : json_real((double)number / LZ_NUMBER_ONE);
+}
+
+static void set_text(json_t *map, const char *key, const char *text)
+{
+    if (text != NULL && text[0] != '\0') {
+        json_object_set_new(map, key, json_string(text));
+    }
+}
+
+static void describe_action(json_t *map, const lz_story *story, const lz_event *event)
+{
+    const lz_signature *signature = &story->actions.items[event->term.head].signature;
+    json_t *args = json_array();
+    for (uint32_t i = 0; i < signature->arity; i++) {
+        json_array_append_new(args, describe_value(story, event->term.args[i]));
+    }
+    json_object_set_new(map, "id", json_integer(event->id));
+    set_text(map, "name", signature->name);
+    json_object_set_new(map, "args", args);
+}
+
+static void describe_fact(json_t *map, const lz_story *story, const lz_term *fact)
+{
+    lz_text text = {0};
+    lz_write_fact(&text, story, fact);
+    set_text(map, "fact", lz_text_string(&text));
+    LZ_FREE(&text);
+}
+
+void lz_describe_belief(json_t *map, const lz_story *story, const lz_term *fact, lz_origin origin,
+                        lz_value from)
+{
+    static const char *const origins[] = {"story", "self", "seen", "told", "event", "failure"};
+    describe_fact(map, story, fact);
+    set_text(map, "source", origins[origin]);
+    if (from != LZ_NOTHING) {
+        json_object_set_new(map, "from", describe_value(story, from));
+    }
+}
+
+static void describe_decision(json_t *map, const lz_story *story, const lz_event *event)
+{
+    json_t *chosen = json_array();
+    for (lz_reader goals = event->list; goals.left > 0;) {
+        json_array_append_new(chosen,
+                              json_string(story->goals.items[lz_read(&goals)].signature.name));
+    }
+    json_t *reasons = json_array();
+    for (const char *line = event->text; *line != '\0';) {
+        size_t length = strcspn(line, "\n");
+        json_array_append_new(reasons, json_stringn(line, length));
+        line += length + (line[length] == '\n');
+    }
+    set_text(map, "decider", lz_decider_name(event->status));
+    json_object_set_new(map, "chosen", chosen);
+    json_object_set_new(map, "reasons", reasons);
+}
+
+json_t *lz_describe_event(const lz_story *story, uint32_t tick, const lz_event *event)
+{
+    json_t *map =
+        json_pack("{sIss}", "tick", (json_int_t)tick, "kind", lz_event_kind_name(event->kind));
+    if (event->actor != LZ_NONE) {
+        set_text(map, "actor", lz_symbols_name(&story->object_names, event->actor));
+    }
+    switch (event->kind) {
+    case LZ_EVENT_ACTION:
+    case LZ_EVENT_OBJECTIVE:
+        describe_action(map, story, event);
+        set_text(map, "status", lz_status_name(event->status));
+        set_text(map, event->kind == LZ_EVENT_ACTION ? "reason" : "goal", event->text);
+        break;
+    case LZ_EVENT_CHOICE:
+        describe_action(map, story, event);
+        break;
+    case LZ_EVENT_DECISION:
+        describe_decision(map, story, event);
+        break;
+    case LZ_EVENT_FACT:
+        describe_fact(map, story, &event->term);
+        json_object_set_new(map, "holds", json_boolean(event->status));
+        break;
+    case LZ_EVENT_BELIEF:
+        lz_describe_belief(map, story, &event->term, event->origin, event->from);
+        json_object_set_new(map, "holds", json_boolean(event->status));
+        break;
+    case LZ_EVENT_ENDING:
+        set_text(map, "name", story->general_rules.items[event->id].ending);
+        break;
+    case LZ_EVENT_SCENARIO:
+        set_text(map, "name", story->scenarios.items[event->id].name);
+        set_text(map, "status", lz_status_name(event->status));
+        set_text(map, "reason", event->text);
+        break;
+    default:
+        set_text(map, event->kind == LZ_EVENT_END ? "hash" : "message", event->text);
+        break;
+    }
+    return map;
+}

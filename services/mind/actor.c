@@ -1,0 +1,299 @@
+#include "mind/actor.h"
+
+#include "mind/beliefs.h"
+#include "mind/control.h"
+#include "mind/decider.h"
+
+// What is the same for every character of one role.
+typedef struct role_habits {
+    bool uses[LZ_DECIDER_KINDS];
+    lz_ids watched; // The predicates whose public facts wake it.
+} role_habits;
+
+typedef LZ_ARRAY(role_habits) habit_list;
+
+// Characters of one role that lie side by side in the shard.
+typedef struct role_run {
+    uint32_t role;
+    uint32_t first;
+    uint32_t count;
+} role_run;
+
+typedef struct shard {
+    lz_actor_setup setup;
+    const habit_list *habits;
+    LZ_ARRAY(lz_character) characters;
+    LZ_ARRAY(role_run) runs;
+    lz_store public;
+    bool has_begun;
+
+    // For the step under way.
+    lz_thought thought;
+    lz_ids stirred;
+    lz_changes changes;
+    lz_terms seen;
+    lz_proposals proposals;
+} shard;
+
+static void *prepare(lz_story *story, lz_diags *diags)
+{
+    (void)diags;
+    habit_list *habits = lz_alloc(1, sizeof *habits);
+    LZ_RESIZE(habits, story->roles.count);
+    for (uint32_t role = 0; role < story->roles.count; role++) {
+        role_habits *own = &habits->items[role];
+        for (int decider = 0; decider < LZ_DECIDER_KINDS; decider++) {
+            own->uses[decider] =
+                lz_deciders[decider]->serves(story, &story->roles.items[role], &own->watched);
+        }
+        lz_ids_sort_unique(&own->watched);
+    }
+    return habits;
+}
+
+static void release(void *shared)
+{
+    habit_list *habits = shared;
+    for (uint32_t i = 0; i < habits->count; i++) {
+        LZ_FREE(&habits->items[i].watched);
+    }
+    LZ_FREE(habits);
+    free(habits);
+}
+
+static void add_character(shard *self, uint32_t id)
+{
+    uint32_t role = self->setup.story->objects.items[id].role;
+    lz_character character = {lz_story_role(self->setup.story, id), id};
+    if (role != LZ_NONE) {
+        for (int decider = 0; decider < LZ_DECIDER_KINDS; decider++) {
+            bool used = self->habits->items[role].uses[decider];
+            character.states[decider] = used ? lz_alloc(1, lz_deciders[decider]->state_size) : NULL;
+        }
+        if (self->runs.count == 0 || LZ_LAST(&self->runs).role != role) {
+            LZ_PUSH(&self->runs, (role_run){role, self->characters.count});
+        }
+        LZ_LAST(&self->runs).count++;
+    }
+    LZ_PUSH(&self->characters, character);
+}
+
+static void *create(const lz_actor_setup *setup)
+{
+    shard *self = lz_alloc(1, sizeof *self);
+    *self = (shard){*setup, setup->shared, .public.indexed = true};
+    self->thought = (lz_thought){&self->setup, setup->story, .scratch = &self->changes};
+    lz_store_add_all(&self->public, &setup->story->public);
+    for (uint32_t id = setup->shard; id < setup->story->objects.count; id += LZ_SHARDS) {
+        add_character(self, id);
+    }
+    return self;
+}
+
+static void destroy(void *actor)
+{
+    shard *self = actor;
+    for (uint32_t i = 0; i < self->characters.count; i++) {
+        lz_character *character = &self->characters.items[i];
+        for (int decider = 0; decider < LZ_DECIDER_KINDS; decider++) {
+            if (character->states[decider] != NULL) {
+                lz_deciders[decider]->release(character->states[decider]);
+                free(character->states[decider]);
+            }
+        }
+        lz_store_free(&character->beliefs);
+        LZ_FREE(&character->intentions);
+        LZ_FREE(&character->changed);
+    }
+    lz_store_free(&self->public);
+    LZ_FREE(&self->characters);
+    LZ_FREE(&self->runs);
+    LZ_FREE(&self->stirred);
+    LZ_FREE(&self->changes);
+    LZ_FREE(&self->seen);
+    LZ_FREE(&self->proposals);
+    free(self);
+}
+
+// Turns to a character, which will think at the end of the step.
+static lz_thought *attend(shard *self, uint32_t index)
+{
+    lz_character *character = &self->characters.items[index];
+    if (!character->stirred) {
+        character->stirred = true;
+        LZ_PUSH(&self->stirred, index);
+    }
+    self->thought.character = character;
+    self->thought.view = lz_story_view(self->setup.story, &character->beliefs, &self->public);
+    return &self->thought;
+}
+
+static void answer_offer(shard *self, lz_mail *mail, lz_thought *thought)
+{
+    lz_offer offer;
+    LZ_RECEIVE(mail, &offer);
+    lz_offer_answer answer = {offer.ticket,
+                              thought != NULL ? lz_control_offer(thought, &offer) : LZ_NONE};
+    LZ_SEND(self->thought.outbox, LZ_MAIL_OFFER_ANSWER, mail->to, mail->to, answer);
+}
+
+static void pass_to_deciders(lz_thought *thought, const lz_mail *mail)
+{
+    for (int decider = 0; decider < LZ_DECIDER_KINDS; decider++) {
+        void *state = thought->character->states[decider];
+        if (state != NULL && (lz_deciders[decider]->letters >> mail->kind & 1) != 0) {
+            lz_mail copy = *mail;
+            lz_deciders[decider]->receive(thought, state, &copy);
+        }
+    }
+}
+
+static void receive(shard *self, lz_thought *thought, lz_mail mail)
+{
+    if (mail.kind == LZ_MAIL_BELIEVE) {
+        lz_believe believe;
+        LZ_RECEIVE(&mail, &believe);
+        lz_beliefs_change(thought, &believe.change, believe.origin, believe.from);
+    } else if (mail.kind == LZ_MAIL_SIGHT) {
+        lz_sight sight;
+        LZ_RECEIVE(&mail, &sight);
+        lz_read_terms(&mail.body, &self->seen);
+        lz_beliefs_see(thought, &sight, &self->seen);
+    } else if (mail.kind == LZ_MAIL_LESSON) {
+        lz_teach teach;
+        LZ_RECEIVE(&mail, &teach);
+        lz_beliefs_learn(thought, &teach);
+    } else if (mail.kind == LZ_MAIL_AUTOPLAY) {
+        lz_autoplay autoplay;
+        LZ_RECEIVE(&mail, &autoplay);
+        thought->character->autoplay = autoplay.on != 0;
+    } else if (mail.kind == LZ_MAIL_ENDED) {
+        lz_ended ended;
+        LZ_RECEIVE(&mail, &ended);
+        lz_control_ended(thought, &ended);
+    } else if (mail.kind == LZ_MAIL_OFFER) {
+        answer_offer(self, &mail, thought);
+    } else {
+        pass_to_deciders(thought, &mail);
+    }
+}
+
+static void on_public_change(shard *self, lz_mail *mail)
+{
+    lz_believe believe;
+    LZ_RECEIVE(mail, &believe);
+    lz_view view = lz_story_view(self->setup.story, NULL, &self->public);
+    lz_view_change(&view, &believe.change, (lz_provenance){0}, NULL);
+    uint32_t predicate = lz_relation_predicate(believe.change.fact.head);
+    for (uint32_t r = 0; r < self->runs.count; r++) {
+        const role_run *run = &self->runs.items[r];
+        bool watches = lz_ids_find(&self->habits->items[run->role].watched, predicate) != LZ_NONE;
+        for (uint32_t i = 0; watches && i < run->count; i++) {
+            lz_thought_notice(attend(self, run->first + i), predicate);
+        }
+    }
+}
+
+static void deliver(shard *self, lz_mail *mail)
+{
+    if (mail->to != LZ_EVERY_SHARD) {
+        if (lz_story_role(self->setup.story, mail->to) != NULL) {
+            receive(self, attend(self, mail->to / LZ_SHARDS), *mail);
+        } else if (mail->kind == LZ_MAIL_OFFER) {
+            answer_offer(self, mail, NULL);
+        }
+    } else if (mail->kind == LZ_MAIL_BELIEVE) {
+        on_public_change(self, mail);
+    } else {
+        for (uint32_t i = 0; i < self->characters.count; i++) {
+            if (self->characters.items[i].role != NULL) {
+                receive(self, attend(self, i), *mail);
+            }
+        }
+    }
+}
+
+static void think(shard *self, lz_thought *thought)
+{
+    lz_character *character = thought->character;
+    self->proposals.count = 0;
+    for (int decider = 0; decider < LZ_DECIDER_KINDS; decider++) {
+        if (character->states[decider] != NULL) {
+            lz_deciders[decider]->think(thought, character->states[decider], &self->proposals);
+        }
+    }
+    lz_control_run(thought, &self->proposals);
+    character->changed.count = 0;
+    character->is_new = false;
+    character->stirred = false;
+}
+
+static uint32_t step(void *actor, uint32_t tick, lz_reader inbox, lz_outbox *outbox)
+{
+    shard *self = actor;
+    self->thought.tick = tick;
+    self->thought.outbox = outbox;
+    for (uint32_t i = 0; !self->has_begun && i < self->characters.count; i++) {
+        if (self->characters.items[i].role != NULL) {
+            self->characters.items[i].is_new = true;
+            lz_beliefs_start(attend(self, i));
+        }
+    }
+    self->has_begun = true;
+    for (lz_mail mail; lz_mail_next(&inbox, &mail);) {
+        deliver(self, &mail);
+    }
+    for (uint32_t i = 0; i < self->stirred.count; i++) {
+        think(self, attend(self, self->stirred.items[i]));
+    }
+    self->stirred.count = 0;
+    return LZ_NONE;
+}
+
+static void snapshot(const void *actor, lz_words *words)
+{
+    const shard *self = actor;
+    lz_words_put(words, self->has_begun);
+    lz_store_snapshot(&self->public, words);
+    for (uint32_t i = 0; i < self->characters.count; i++) {
+        const lz_character *character = &self->characters.items[i];
+        lz_words_put(words, character->numbers);
+        lz_words_put(words, character->autoplay);
+        lz_store_snapshot(&character->beliefs, words);
+        LZ_PUT_RECORDS(words, &character->intentions);
+        for (int decider = 0; decider < LZ_DECIDER_KINDS; decider++) {
+            if (character->states[decider] != NULL) {
+                lz_deciders[decider]->snapshot(character->states[decider], words);
+            }
+        }
+    }
+}
+
+static void restore(void *actor, lz_reader *reader)
+{
+    shard *self = actor;
+    self->has_begun = lz_read(reader) != 0;
+    lz_store_restore(&self->public, reader);
+    for (uint32_t i = 0; i < self->characters.count; i++) {
+        lz_character *character = &self->characters.items[i];
+        character->numbers = lz_read(reader);
+        character->autoplay = lz_read(reader) != 0;
+        lz_store_restore(&character->beliefs, reader);
+        LZ_READ_RECORDS(reader, &character->intentions);
+        for (int decider = 0; decider < LZ_DECIDER_KINDS; decider++) {
+            if (character->states[decider] != NULL) {
+                lz_deciders[decider]->restore(character->states[decider], reader);
+            }
+        }
+    }
+}
+
+static json_t *answer(void *actor, uint32_t character, const json_t *request)
+{
+    (void)request;
+    const shard *self = actor;
+    return lz_beliefs_describe(self->setup.story, &self->characters.items[character / LZ_SHARDS]);
+}
+
+const lz_actor_type lz_mind_actor = {prepare, release,  create,  destroy,
+                                     step,    snapshot, restore, answer};

@@ -1,0 +1,29 @@
+#include "mind/character.h"
+
+void lz_thought_notice(lz_thought *thought, uint32_t predicate)
+{
+    if (lz_ids_find(&thought->character->changed, predicate) == LZ_NONE) {
+        LZ_PUSH(&thought->character->changed, predicate);
+    }
+}
+
+bool lz_thought_noticed(const lz_thought *thought, const lz_ids *predicates)
+{
+    const lz_ids *changed = &thought->character->changed;
+    for (uint32_t i = 0; i < changed->count; i++) {
+        if (lz_ids_find(predicates, changed->items[i]) != LZ_NONE) {
+            return true;
+        }
+    }
+    return thought->character->is_new;
+}
+
+void lz_thought_report(lz_thought *thought, lz_decider_kind decider, const lz_ids *goals,
+                       lz_text *reasons)
+{
+    uint32_t id = thought->character->id;
+    lz_event_send(thought->outbox, id,
+                  &(lz_event){LZ_EVENT_DECISION, id, .status = decider,
+                              .list = lz_reader_over(goals->items, goals->count),
+                              .text = lz_text_string(reasons)});
+}

@@ -1,0 +1,15 @@
+// The control loop: runs the proposals that fit together, by rank, and stops the rest.
+#pragma once
+
+#include "mind/character.h"
+
+/// Starts and stops intentions to match `proposals`, which it reorders and extends.
+void lz_control_run(lz_thought *thought, lz_proposals *proposals);
+
+void lz_control_ended(lz_thought *thought, const lz_ended *ended);
+
+/// Returns the number of the intention that takes up the offer, or LZ_NONE to refuse it.
+uint32_t lz_control_offer(lz_thought *thought, const lz_offer *offer);
+
+/// Whether tactics has the proposal with this key and has not yet ended it.
+bool lz_control_is_running(const lz_thought *thought, uint32_t key);

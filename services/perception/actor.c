@@ -1,0 +1,199 @@
+#include "perception/actor.h"
+
+#include "perception/places.h"
+
+typedef struct perception {
+    const lz_story *story;
+    lz_places places;
+    lz_outbox *outbox;
+    lz_ids observers;
+    lz_ids subjects;
+    lz_terms facts;
+} perception;
+
+static void *create(const lz_actor_setup *setup)
+{
+    const lz_story *story = setup->story;
+    perception *self = lz_alloc(1, sizeof *self);
+    *self = (perception){story, {story}};
+    for (uint32_t relation = 0; relation < lz_relation(story->predicates.count, false);
+         relation++) {
+        if (lz_story_predicate(story, relation)->visibility != LZ_VISIBLE) {
+            continue;
+        }
+        for (lz_walk walk = lz_store_walk(&story->truth, &(lz_term){relation});
+             lz_walk_next(&walk);) {
+            lz_places_change(&self->places, &(lz_change){walk.entry.fact, true});
+        }
+    }
+    return self;
+}
+
+static void destroy(void *actor)
+{
+    perception *self = actor;
+    lz_places_free(&self->places);
+    LZ_FREE(&self->observers);
+    LZ_FREE(&self->subjects);
+    LZ_FREE(&self->facts);
+    free(self);
+}
+
+static bool has_mind(const perception *self, uint32_t object)
+{
+    return lz_story_role(self->story, object) != NULL;
+}
+
+// Sends the facts gathered in `self->facts`.
+static void show(perception *self, uint32_t observer, lz_sight sight)
+{
+    if (has_mind(self, observer)) {
+        lz_words *body = lz_mail_begin(self->outbox, LZ_MAIL_SIGHT, observer, LZ_NONE);
+        lz_words_put_record(body, &sight, sizeof sight);
+        lz_words_put_terms(body, &self->facts);
+        lz_mail_end(self->outbox);
+    }
+}
+
+static void look_around(perception *self, uint32_t observer)
+{
+    if (!has_mind(self, observer)) {
+        return;
+    }
+    uint32_t place = lz_places_locate(&self->places, observer);
+    self->subjects.count = 0;
+    self->facts.count = 0;
+    LZ_PUSH(&self->subjects, observer);
+    if (place != LZ_NONE) {
+        LZ_PUSH(&self->subjects, place);
+        lz_places_noticed_by(&self->places, place, observer, &self->subjects);
+    }
+    for (uint32_t i = 0; i < self->subjects.count; i++) {
+        lz_places_describe(&self->places, self->subjects.items[i], &self->facts);
+    }
+    show(self, observer,
+         (lz_sight){lz_object_value(place != LZ_NONE ? place : observer), place != LZ_NONE});
+}
+
+static void find_observers(perception *self, uint32_t place, uint32_t subject)
+{
+    self->observers.count = 0;
+    if (place != LZ_NONE) {
+        lz_places_noticing(&self->places, place, subject, &self->observers);
+    }
+}
+
+static void show_change(perception *self, const lz_change *change)
+{
+    for (uint32_t i = 0; i < self->observers.count; i++) {
+        if (has_mind(self, self->observers.items[i])) {
+            LZ_SEND(self->outbox, LZ_MAIL_BELIEVE, self->observers.items[i], LZ_NONE,
+                    (lz_believe){*change, LZ_ORIGIN_SEEN});
+        }
+    }
+}
+
+static void show_arrival(perception *self, uint32_t subject, uint32_t place)
+{
+    find_observers(self, place, subject);
+    self->facts.count = 0;
+    lz_places_describe(&self->places, subject, &self->facts);
+    for (uint32_t i = 0; i < self->observers.count; i++) {
+        show(self, self->observers.items[i], (lz_sight){lz_object_value(subject), false});
+    }
+    look_around(self, subject);
+}
+
+// The next letter, if it gives a new value to the same single-valued fact. The world sends the
+// removal of the old value and then the new one, and observers take the two as one change.
+static bool take_replacement(const perception *self, const lz_change *removal, lz_reader *inbox,
+                             lz_change *next)
+{
+    uint32_t single = self->story->layouts.items[lz_relation_predicate(removal->fact.head)].single;
+    lz_reader ahead = *inbox;
+    lz_mail mail;
+    if (removal->holds || single == LZ_NONE || !lz_mail_next(&ahead, &mail) ||
+        mail.kind != LZ_MAIL_VISIBLE) {
+        return false;
+    }
+    LZ_RECEIVE(&mail, next);
+    lz_term key = removal->fact;
+    key.args[single] = LZ_NOTHING;
+    if (!next->holds || !lz_term_fits(&next->fact, &key)) {
+        return false;
+    }
+    *inbox = ahead;
+    return true;
+}
+
+static void on_change(perception *self, lz_change change, lz_reader *inbox)
+{
+    uint32_t subject = lz_value_object(change.fact.args[0]);
+    uint32_t place_before = lz_places_locate(&self->places, subject);
+    lz_change replacement;
+    lz_places_change(&self->places, &change);
+    if (take_replacement(self, &change, inbox, &replacement)) {
+        change = replacement;
+        lz_places_change(&self->places, &change);
+    }
+    // Those left behind see where it went.
+    find_observers(self, place_before, subject);
+    LZ_PUSH(&self->observers, subject);
+    show_change(self, &change);
+    if (change.holds && change.fact.head == lz_relation(LZ_PREDICATE_AT, false)) {
+        show_arrival(self, subject, lz_value_object(change.fact.args[1]));
+    }
+}
+
+static void on_witness(perception *self, const lz_witness *witness)
+{
+    uint32_t near = lz_value_object(witness->near);
+    uint32_t place = near != LZ_NONE ? lz_places_locate(&self->places, near) : LZ_NONE;
+    self->observers.count = 0;
+    if (place != LZ_NONE) {
+        lz_places_witnesses(&self->places, place, lz_value_object(witness->teach.from),
+                            &self->observers);
+    } else {
+        LZ_PUSH(&self->observers, near);
+    }
+    for (uint32_t i = 0; i < self->observers.count; i++) {
+        if (has_mind(self, self->observers.items[i])) {
+            LZ_SEND(self->outbox, LZ_MAIL_LESSON, self->observers.items[i], LZ_NONE,
+                    witness->teach);
+        }
+    }
+}
+
+static uint32_t step(void *actor, uint32_t tick, lz_reader inbox, lz_outbox *outbox)
+{
+    perception *self = actor;
+    self->outbox = outbox;
+    for (uint32_t object = 0; tick == 0 && object < self->story->objects.count; object++) {
+        look_around(self, object);
+    }
+    for (lz_mail mail; lz_mail_next(&inbox, &mail);) {
+        if (mail.kind == LZ_MAIL_VISIBLE) {
+            lz_change change;
+            LZ_RECEIVE(&mail, &change);
+            on_change(self, change, &inbox);
+        } else {
+            lz_witness witness;
+            LZ_RECEIVE(&mail, &witness);
+            on_witness(self, &witness);
+        }
+    }
+    return LZ_NONE;
+}
+
+static void snapshot(const void *actor, lz_words *words)
+{
+    lz_places_snapshot(&((const perception *)actor)->places, words);
+}
+
+static void restore(void *actor, lz_reader *reader)
+{
+    lz_places_restore(&((perception *)actor)->places, reader);
+}
+
+const lz_actor_type lz_perception_actor = {
+    .create = create, .destroy = destroy, .step = step, .snapshot = snapshot, .restore = restore};

@@ -1,0 +1,116 @@
+#include "world/actor.h"
+
+#include "world/world.h"
+
+static void *create(const lz_actor_setup *setup)
+{
+    lz_world *world = lz_alloc(1, sizeof *world);
+    *world = (lz_world){*setup, setup->story, .truth.indexed = true, .public.indexed = true};
+    world->view = lz_story_view(world->story, &world->truth, &world->public);
+    lz_store_add_all(&world->truth, &world->story->truth);
+    lz_store_add_all(&world->public, &world->story->public);
+    LZ_RESIZE(&world->draws, world->story->objects.count + 1);
+    return world;
+}
+
+static void destroy(void *actor)
+{
+    lz_world *world = actor;
+    lz_store_free(&world->truth);
+    lz_store_free(&world->public);
+    LZ_FREE(&world->draws);
+    LZ_FREE(&world->acts);
+    lz_table_free(&world->by_id);
+    lz_table_free(&world->by_ticket);
+    lz_table_free(&world->locks);
+    LZ_FREE(&world->waiting);
+    LZ_FREE(&world->due);
+    free(world);
+}
+
+static void receive(lz_world *world, lz_mail *mail)
+{
+    if (mail->kind == LZ_MAIL_ACT) {
+        lz_act act;
+        LZ_RECEIVE(mail, &act);
+        lz_world_request(world, &act);
+    } else if (mail->kind == LZ_MAIL_CANCEL) {
+        lz_cancel cancel;
+        LZ_RECEIVE(mail, &cancel);
+        lz_world_cancel(world, mail->from, cancel.ticket);
+    } else if (mail->kind == LZ_MAIL_CHOOSE) {
+        lz_choose choose;
+        LZ_RECEIVE(mail, &choose);
+        lz_world_choose(world, choose.id);
+    } else if (mail->kind == LZ_MAIL_MAKE) {
+        lz_make make;
+        LZ_RECEIVE(mail, &make);
+        lz_world_apply(world,
+                       &world->story->scenarios.items[make.scenario].cues.items[make.cue].makes,
+                       &(lz_bindings){0}, LZ_NOTHING);
+    }
+}
+
+static uint32_t step(void *actor, uint32_t tick, lz_reader inbox, lz_outbox *outbox)
+{
+    lz_world *world = actor;
+    world->tick = tick;
+    world->outbox = outbox;
+    if (tick == 0) {
+        lz_world_open(world);
+    }
+    // Cancels and choices were decided a tick ago, so they come before the acts that end now. They
+    // are read again below, for the acts that arrive in this very batch.
+    lz_mail mail;
+    for (lz_reader early = inbox; lz_mail_next(&early, &mail);) {
+        if (mail.kind == LZ_MAIL_CANCEL || mail.kind == LZ_MAIL_CHOOSE) {
+            receive(world, &mail);
+        }
+    }
+    lz_world_finish_due(world);
+    lz_world_start_waiting(world);
+    while (lz_mail_next(&inbox, &mail)) {
+        receive(world, &mail);
+    }
+    lz_world_start_waiting(world);
+    return lz_world_next_due(world);
+}
+
+static int compare_acts(const void *left, const void *right)
+{
+    return lz_order(((const lz_running *)left)->act.id, ((const lz_running *)right)->act.id);
+}
+
+static void snapshot(const void *actor, lz_words *words)
+{
+    const lz_world *world = actor;
+    lz_store_snapshot(&world->truth, words);
+    lz_store_snapshot(&world->public, words);
+    lz_words_put_ids(words, &world->draws);
+    lz_words_put(words, world->has_ended);
+    size_t size = world->acts.count * sizeof *world->acts.items;
+    void *sorted = lz_copy_bytes(world->acts.items, size);
+    lz_array_sort(sorted, world->acts.count, sizeof *world->acts.items, compare_acts);
+    lz_words_put(words, world->acts.count);
+    lz_words_put_record(words, sorted, size);
+    free(sorted);
+}
+
+static void restore(void *actor, lz_reader *reader)
+{
+    lz_world *world = actor;
+    lz_store_restore(&world->truth, reader);
+    lz_store_restore(&world->public, reader);
+    lz_read_ids(reader, &world->draws);
+    world->has_ended = lz_read(reader) != 0;
+    for (uint32_t left = lz_read_count(reader); left > 0 && !reader->failed; left--) {
+        lz_running running;
+        lz_read_record(reader, &running, sizeof running);
+        if (!reader->failed) {
+            lz_world_resume(world, &running);
+        }
+    }
+}
+
+const lz_actor_type lz_world_actor = {
+    .create = create, .destroy = destroy, .step = step, .snapshot = snapshot, .restore = restore};

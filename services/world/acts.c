@@ -1,0 +1,334 @@
+// The life of an act: it waits for its locks, starts, takes its time, and gets exactly one result.
+#include "base/random.h"
+#include "story/writing.h"
+#include "world/world.h"
+
+// A lock is an object and one of its resources. These two stand beside the story's resources.
+enum {
+    WHOLE_OBJECT = LZ_RESOURCES_MAX,
+    MAJOR_TURN,
+    LOCKS_MAX = LZ_RESOURCES_MAX + LZ_ARITY_MAX + 1
+};
+
+typedef struct lock_list {
+    uint64_t keys[LOCKS_MAX];
+    uint32_t count;
+} lock_list;
+
+static const lz_action *action_of(const lz_world *world, const lz_act *act)
+{
+    return &world->story->actions.items[act->action.head];
+}
+
+static uint32_t actor_of(const lz_world *world, const lz_act *act)
+{
+    return lz_value_object(lz_performer(world->story, &act->action));
+}
+
+static lz_running *find(lz_world *world, uint32_t id)
+{
+    uint32_t slot = lz_table_get(&world->by_id, id);
+    return slot != LZ_NONE ? &world->acts.items[slot] : NULL;
+}
+
+static lock_list locks_of(const lz_world *world, const lz_act *act)
+{
+    const lz_action *action = action_of(world, act);
+    lock_list locks = {.count = 0};
+    for (uint32_t bit = 0; action->resources >> bit != 0; bit++) {
+        if ((action->resources >> bit & 1) != 0) {
+            locks.keys[locks.count++] = lz_table_pair(actor_of(world, act), bit);
+        }
+    }
+    for (uint32_t i = 0; action->locks >> i != 0; i++) {
+        if ((action->locks >> i & 1) != 0) {
+            locks.keys[locks.count++] =
+                lz_table_pair(lz_value_object(act->action.args[i]), WHOLE_OBJECT);
+        }
+    }
+    if (action->major > 0) {
+        locks.keys[locks.count++] = lz_table_pair(LZ_NONE, MAJOR_TURN);
+    }
+    return locks;
+}
+
+static bool locks_are_free(const lz_world *world, const lz_act *act)
+{
+    lock_list locks = locks_of(world, act);
+    for (uint32_t i = 0; i < locks.count; i++) {
+        if (lz_table_get(&world->locks, locks.keys[i]) != LZ_NONE) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void hold_locks(lz_world *world, const lz_act *act, bool held)
+{
+    lock_list locks = locks_of(world, act);
+    for (uint32_t i = 0; i < locks.count; i++) {
+        if (held) {
+            lz_table_put(&world->locks, locks.keys[i], act->id);
+        } else {
+            lz_table_remove(&world->locks, locks.keys[i]);
+            world->queue_moved = true;
+        }
+    }
+}
+
+void lz_world_resume(lz_world *world, const lz_running *running)
+{
+    const lz_act *act = &running->act;
+    lz_table_put(&world->by_id, act->id, world->acts.count);
+    LZ_PUSH(&world->acts, *running);
+    if (act->ticket != LZ_NONE) {
+        lz_table_put(&world->by_ticket, lz_table_pair(actor_of(world, act), act->ticket), act->id);
+    }
+    if (running->ends == LZ_NONE) {
+        LZ_PUSH(&world->waiting, act->id);
+    } else {
+        hold_locks(world, act, true);
+        lz_heap_push(&world->due, lz_table_pair(running->ends, act->id));
+    }
+}
+
+// An act that waited leaves its id in the queue, for `lz_world_start_waiting` to drop.
+static lz_act forget(lz_world *world, uint32_t id)
+{
+    lz_running *slot = find(world, id);
+    lz_running gone = *slot;
+    *slot = world->acts.items[--world->acts.count];
+    lz_table_put(&world->by_id, slot->act.id, (uint32_t)(slot - world->acts.items));
+    lz_table_remove(&world->by_id, id);
+    lz_table_remove(&world->by_ticket, lz_table_pair(actor_of(world, &gone.act), gone.act.ticket));
+    if (gone.ends != LZ_NONE) {
+        hold_locks(world, &gone.act, false);
+    } else {
+        world->queue_moved = true;
+    }
+    return gone.act;
+}
+
+static void report(lz_world *world, const lz_act *act, lz_status status, const char *reason)
+{
+    uint32_t actor = actor_of(world, act);
+    lz_event_send(
+        world->outbox, LZ_NONE,
+        &(lz_event){LZ_EVENT_ACTION, actor, act->id, status, act->action, .text = reason});
+    if (status != LZ_STARTED && act->ticket != LZ_NONE) {
+        LZ_SEND(world->outbox, LZ_MAIL_RESULT, actor, LZ_NONE, (lz_result){act->ticket, status});
+    } else if (status != LZ_STARTED && actor != LZ_NONE) {
+        LZ_SEND(world->outbox, LZ_MAIL_DID, actor, LZ_NONE, (lz_did){act->action, status});
+    }
+}
+
+// Every act is reported as started. For one that never really began, that event has the reason too.
+static void report_stillborn(lz_world *world, const lz_act *act, lz_status status,
+                             const char *reason)
+{
+    report(world, act, LZ_STARTED, reason);
+    report(world, act, status, reason);
+}
+
+static uint32_t roll(lz_world *world, const lz_act *act, uint32_t bound)
+{
+    uint32_t actor = actor_of(world, act);
+    const char *name = actor != LZ_NONE ? lz_symbols_name(&world->story->object_names, actor) : "";
+    uint32_t *draws = actor != LZ_NONE ? &world->draws.items[actor] : &LZ_LAST(&world->draws);
+    lz_rng rng = lz_rng_stream(world->setup.seed, name, "acts");
+    rng.state += (*draws)++;
+    return lz_rng_below(&rng, bound);
+}
+
+// If the condition fails, writes why and teaches the performer.
+static bool check(lz_world *world, const lz_act *act, const lz_condition *condition,
+                  lz_bindings *bindings, lz_text *reason)
+{
+    if (lz_match_first(&world->view, condition, bindings)) {
+        return true;
+    }
+    lz_bindings partial = *bindings;
+    const lz_test *obstacle = lz_match_obstacle(&world->view, condition, &partial);
+    lz_text_add(reason, "it needs ");
+    lz_write_test(reason, world->story, obstacle, &partial);
+    lz_world_correct(world, lz_performer(world->story, &act->action), obstacle, &partial);
+    return false;
+}
+
+static bool wins(lz_world *world, const lz_act *act, lz_bindings bindings, lz_text *reason)
+{
+    const lz_action *action = action_of(world, act);
+    if (!check(world, act, &action->succeeds_if, &bindings, reason)) {
+        return false;
+    }
+    if (action->chance < LZ_NUMBER_ONE && roll(world, act, LZ_NUMBER_ONE) >= action->chance) {
+        lz_text_add(reason, "it lost a chance of ");
+        lz_write_value(reason, world->story, lz_number_value(action->chance));
+        return false;
+    }
+    return true;
+}
+
+static void finish(lz_world *world, const lz_act *act)
+{
+    const lz_action *action = action_of(world, act);
+    lz_bindings bindings = lz_action_bindings(&act->action);
+    lz_text reason = {0};
+    bool possible = check(world, act, &action->true_needs, &bindings, &reason);
+    lz_status status = possible && wins(world, act, bindings, &reason) ? LZ_SUCCEEDED : LZ_FAILED;
+    report(world, act, status, reason.count > 0 ? lz_text_string(&reason) : NULL);
+    if (possible) {
+        lz_world_apply(world, status == LZ_SUCCEEDED ? &action->makes : &action->otherwise,
+                       &bindings, lz_performer(world->story, &act->action));
+    }
+    lz_world_teach(world, &act->action, status);
+    LZ_FREE(&reason);
+}
+
+static bool check_kinds(const lz_world *world, const lz_act *act, lz_text *reason)
+{
+    const lz_signature *signature = &action_of(world, act)->signature;
+    for (uint32_t i = 0; i < signature->arity; i++) {
+        if (!lz_story_is_a(world->story, act->action.args[i], signature->kinds[i])) {
+            lz_write_value(reason, world->story, act->action.args[i]);
+            lz_text_printf(reason, " is not of kind %s",
+                           world->story->kinds.items[signature->kinds[i]].name);
+            return false;
+        }
+    }
+    return true;
+}
+
+static void start(lz_world *world, const lz_act *act)
+{
+    const lz_action *action = action_of(world, act);
+    lz_bindings bindings = lz_action_bindings(&act->action);
+    lz_text reason = {0};
+    if (!check_kinds(world, act, &reason) ||
+        !check(world, act, &action->true_needs, &bindings, &reason)) {
+        report_stillborn(world, act, LZ_FAILED, lz_text_string(&reason));
+        LZ_FREE(&reason);
+        return;
+    }
+    report(world, act, LZ_STARTED, NULL);
+    lz_world_teach(world, &act->action, LZ_STARTED);
+    uint32_t spread = action->most_ms - action->least_ms;
+    uint32_t ticks = lz_ticks_in(action->least_ms + (spread > 0 ? roll(world, act, spread + 1) : 0),
+                                 world->setup.rate);
+    if (ticks == 0) {
+        finish(world, act);
+    } else {
+        lz_world_resume(world, &(lz_running){*act, lz_tick_after(world->tick, ticks)});
+    }
+}
+
+void lz_world_request(lz_world *world, const lz_act *act)
+{
+    // Major acts always queue, so that those of one tick go by rank.
+    if (action_of(world, act)->major == 0 && locks_are_free(world, act)) {
+        start(world, act);
+    } else {
+        lz_world_resume(world, &(lz_running){*act, LZ_NONE});
+        world->queue_moved = true;
+    }
+}
+
+void lz_world_cancel(lz_world *world, uint32_t character, uint32_t ticket)
+{
+    uint32_t id = lz_table_get(&world->by_ticket, lz_table_pair(character, ticket));
+    if (id == LZ_NONE) {
+        return;
+    }
+    bool began = find(world, id)->ends != LZ_NONE;
+    lz_act act = forget(world, id);
+    if (began) {
+        report(world, &act, LZ_CANCELLED, NULL);
+        lz_world_teach(world, &act.action, LZ_CANCELLED);
+    } else {
+        report_stillborn(world, &act, LZ_CANCELLED, "it was still waiting for its turn");
+    }
+}
+
+void lz_world_choose(lz_world *world, uint32_t id)
+{
+    lz_running *running = find(world, id);
+    if (running != NULL) {
+        running->chosen = 1;
+        world->queue_moved = true;
+    }
+}
+
+uint32_t lz_world_next_due(lz_world *world)
+{
+    while (world->due.count > 0 && find(world, (uint32_t)world->due.items[0]) == NULL) {
+        lz_heap_pop(&world->due);
+    }
+    return world->due.count > 0 ? (uint32_t)(world->due.items[0] >> 32) : LZ_NONE;
+}
+
+void lz_world_finish_due(lz_world *world)
+{
+    while (lz_world_next_due(world) <= world->tick) {
+        lz_act act = forget(world, (uint32_t)lz_heap_pop(&world->due));
+        finish(world, &act);
+    }
+}
+
+// The player's choice, else the highest rank, and then the longest wait.
+static lz_running *next_major(lz_world *world)
+{
+    lz_running *best = NULL;
+    uint64_t best_claim = 0;
+    uint32_t ready = 0;
+    for (uint32_t i = 0; i < world->waiting.count; i++) {
+        lz_running *running = find(world, world->waiting.items[i]);
+        if (running == NULL || running->ends != LZ_NONE ||
+            action_of(world, &running->act)->major == 0 || !locks_are_free(world, &running->act)) {
+            continue;
+        }
+        ready++;
+        uint64_t claim = lz_table_pair(running->chosen, action_of(world, &running->act)->major);
+        if (claim > best_claim) {
+            best = running;
+            best_claim = claim;
+        }
+    }
+    return ready > 1 && world->story->turns_by_choice && !best->chosen ? NULL : best;
+}
+
+static void start_queued(lz_world *world, uint32_t id)
+{
+    lz_act act = forget(world, id);
+    start(world, &act);
+}
+
+void lz_world_start_waiting(lz_world *world)
+{
+    if (!world->queue_moved) {
+        return;
+    }
+    for (lz_running *major = next_major(world); major != NULL; major = next_major(world)) {
+        start_queued(world, major->act.id);
+    }
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < world->waiting.count; i++) {
+        lz_running *running = find(world, world->waiting.items[i]);
+        if (running == NULL || running->ends != LZ_NONE) {
+            continue;
+        }
+        bool is_major = action_of(world, &running->act)->major > 0;
+        if (!is_major && locks_are_free(world, &running->act)) {
+            start_queued(world, running->act.id);
+            continue;
+        }
+        if (is_major && !running->offered) {
+            running->offered = 1;
+            lz_event_send(world->outbox, LZ_NONE,
+                          &(lz_event){LZ_EVENT_CHOICE, actor_of(world, &running->act),
+                                      running->act.id, .term = running->act.action});
+        }
+        world->waiting.items[kept++] = running->act.id;
+    }
+    world->waiting.count = kept;
+    world->queue_moved = false;
+}

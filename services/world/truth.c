@@ -1,0 +1,207 @@
+// Changes to the truth, and the general rules that follow from them.
+#include "story/writing.h"
+#include "world/world.h"
+
+enum {
+    ROUNDS_MAX = 100,
+    FIRINGS_MAX = 1000000
+};
+
+typedef struct firing {
+    uint32_t rule;
+    lz_bindings bindings;
+} firing;
+
+typedef LZ_ARRAY(firing) firing_list;
+
+// The search for the bindings that a batch of changes may have made true.
+typedef struct seeding {
+    lz_world *world;
+    const lz_change *change;
+    uint32_t rule;
+    const lz_test *test;
+    lz_symbols seen;
+    firing_list found;
+} seeding;
+
+static void announce(lz_world *world, const lz_change *change)
+{
+    const lz_predicate *predicate = lz_story_predicate(world->story, change->fact.head);
+    lz_event_send(
+        world->outbox, LZ_NONE,
+        &(lz_event){LZ_EVENT_FACT, LZ_NONE, .status = change->holds, .term = change->fact});
+    if (predicate->visibility == LZ_VISIBLE) {
+        LZ_SEND(world->outbox, LZ_MAIL_VISIBLE, LZ_NONE, LZ_NONE, *change);
+    } else if (predicate->visibility == LZ_SECRET) {
+        lz_world_tell(world, change->fact.args[0], change, LZ_ORIGIN_SELF, LZ_NOTHING);
+    } else {
+        LZ_SEND(world->outbox, LZ_MAIL_BELIEVE, LZ_EVERY_SHARD, LZ_NONE, (lz_believe){*change});
+        if (predicate->tested) {
+            LZ_SEND(world->outbox, LZ_MAIL_TESTED, LZ_EVERY_SHARD, LZ_NONE, *change);
+        }
+    }
+}
+
+static void tell_learners(lz_world *world, const lz_effects *effects, const lz_bindings *bindings,
+                          lz_value performer)
+{
+    for (const lz_effect *effect = effects->items; effect < effects->items + effects->count;
+         effect++) {
+        lz_value learner = lz_operand_value(effect->learner, bindings);
+        lz_change change = {lz_pattern_fill(&effect->pattern, bindings),
+                            effect->kind == LZ_EFFECT_ADD};
+        lz_world_tell(world, learner, &change, LZ_ORIGIN_TOLD, performer);
+    }
+}
+
+static void make(lz_world *world, const lz_effects *effects, const lz_bindings *bindings,
+                 lz_value performer, lz_changes *done)
+{
+    lz_changes wanted = {0};
+    lz_view_resolve(&world->view, effects, bindings, LZ_NOTHING, &wanted);
+    uint32_t first = done->count;
+    for (uint32_t i = 0; i < wanted.count; i++) {
+        const lz_change *change = &wanted.items[i];
+        lz_view_change(&world->view, change, (lz_provenance){0}, done);
+        if (lz_story_predicate(world->story, change->fact.head)->visibility != LZ_PUBLIC) {
+            lz_world_tell(world, performer, change, LZ_ORIGIN_SELF, performer);
+        }
+    }
+    for (uint32_t i = first; i < done->count; i++) {
+        announce(world, &done->items[i]);
+    }
+    tell_learners(world, effects, bindings, performer);
+    LZ_FREE(&wanted);
+}
+
+static bool note_match(void *context, const lz_bindings *bindings)
+{
+    seeding *search = context;
+    firing match = {search->rule, *bindings};
+    if (lz_symbols_intern(&search->seen, &match, sizeof match) == search->found.count) {
+        LZ_PUSH(&search->found, match);
+    }
+    return search->found.count <= FIRINGS_MAX;
+}
+
+static void seed(void *context, const lz_pattern *pattern)
+{
+    seeding *search = context;
+    const lz_test *test = search->test;
+    bool could_help = lz_test_is_comparison(test) ||
+                      (test->kind == LZ_TEST_PRESENT) == (search->change->holds != 0);
+    lz_bindings bindings = {0};
+    if (!could_help || !lz_pattern_unify(pattern, &search->change->fact, &bindings)) {
+        return;
+    }
+    for (uint32_t i = 0; test->kind == LZ_TEST_ABSENT && i < LZ_VARIABLES_MAX; i++) {
+        bindings.values[i] = (test->inputs >> i & 1) != 0 ? bindings.values[i] : LZ_NOTHING;
+    }
+    const lz_general_rule *rule = &search->world->story->general_rules.items[search->rule];
+    lz_match_each(&search->world->view, &rule->condition, &bindings, note_match, search);
+}
+
+// Winds the changes back for a moment, to see which of the matches held before them.
+static void drop_old_matches(lz_world *world, const lz_changes *changes, firing_list *matches)
+{
+    for (uint32_t i = changes->count; i-- > 0;) {
+        lz_change undo = {changes->items[i].fact, !changes->items[i].holds};
+        lz_view_change(&world->view, &undo, (lz_provenance){0}, NULL);
+    }
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < matches->count; i++) {
+        firing match = matches->items[i];
+        if (!lz_match_first(&world->view, &world->story->general_rules.items[match.rule].condition,
+                            &match.bindings)) {
+            matches->items[kept++] = match;
+        }
+    }
+    matches->count = kept;
+    for (uint32_t i = 0; i < changes->count; i++) {
+        lz_view_change(&world->view, &changes->items[i], (lz_provenance){0}, NULL);
+    }
+}
+
+static firing_list newly_true(lz_world *world, const lz_changes *changes)
+{
+    seeding search = {world};
+    for (search.rule = 0; search.rule < world->story->general_rules.count; search.rule++) {
+        const lz_condition *condition = &world->story->general_rules.items[search.rule].condition;
+        for (search.change = changes->items; search.change < changes->items + changes->count;
+             search.change++) {
+            for (search.test = condition->tests; search.test < condition->tests + condition->count;
+                 search.test++) {
+                lz_test_visit(search.test, seed, &search);
+            }
+        }
+    }
+    lz_symbols_free(&search.seen);
+    if (search.found.count > 0) {
+        drop_old_matches(world, changes, &search.found);
+    }
+    return search.found;
+}
+
+static void fire(lz_world *world, const firing *match, lz_changes *done)
+{
+    const lz_general_rule *rule = &world->story->general_rules.items[match->rule];
+    if (rule->ending == NULL) {
+        make(world, &rule->makes, &match->bindings, LZ_NOTHING, done);
+    } else if (!world->has_ended) {
+        world->has_ended = true;
+        lz_event_send(world->outbox, LZ_NONE,
+                      &(lz_event){LZ_EVENT_ENDING, LZ_NONE, .id = match->rule});
+    }
+}
+
+static void warn_of_loop(lz_world *world, uint32_t rule)
+{
+    lz_text place = {0};
+    lz_write_place(&place, world->story->general_rules.items[rule].span);
+    lz_event_warn(
+        world->outbox, LZ_NONE,
+        "%s: general rules were still firing after %d rounds or %d firings, and were stopped",
+        lz_text_string(&place), ROUNDS_MAX, FIRINGS_MAX);
+    LZ_FREE(&place);
+}
+
+// Takes ownership of `matches`.
+static void fire_to_fixed_point(lz_world *world, firing_list matches)
+{
+    uint32_t firings = 0;
+    for (uint32_t round = 0; matches.count > 0; round++) {
+        firings += matches.count;
+        if (round == ROUNDS_MAX || firings > FIRINGS_MAX) {
+            warn_of_loop(world, matches.items[0].rule);
+            break;
+        }
+        lz_changes done = {0};
+        for (uint32_t i = 0; i < matches.count; i++) {
+            fire(world, &matches.items[i], &done);
+        }
+        LZ_FREE(&matches);
+        matches = newly_true(world, &done);
+        LZ_FREE(&done);
+    }
+    LZ_FREE(&matches);
+}
+
+void lz_world_apply(lz_world *world, const lz_effects *effects, const lz_bindings *bindings,
+                    lz_value performer)
+{
+    lz_changes done = {0};
+    make(world, effects, bindings, performer, &done);
+    fire_to_fixed_point(world, newly_true(world, &done));
+    LZ_FREE(&done);
+}
+
+void lz_world_open(lz_world *world)
+{
+    seeding search = {world};
+    for (search.rule = 0; search.rule < world->story->general_rules.count; search.rule++) {
+        lz_match_each(&world->view, &world->story->general_rules.items[search.rule].condition,
+                      &(lz_bindings){0}, note_match, &search);
+    }
+    lz_symbols_free(&search.seen);
+    fire_to_fixed_point(world, search.found);
+}
