@@ -1,0 +1,17 @@
+// Real time, for pacing and deadlines. Nothing that is simulated may read it.
+#pragma once
+
+#include <stdint.h>
+#include <time.h>
+
+static inline int64_t lz_clock_us(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (int64_t)now.tv_sec * 1000000 + now.tv_nsec / 1000;
+}
+
+static inline int64_t lz_clock_ms(void)
+{
+    return lz_clock_us() / 1000;
+}

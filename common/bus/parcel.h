@@ -1,0 +1,36 @@
+// One ZeroMQ message with all its frames. Calls that a signal interrupts are tried again.
+#pragma once
+
+#include "wire/frame.h"
+
+#include <zmq.h>
+
+enum {
+    LZ_PARCEL_FRAMES_MAX = 8
+};
+
+typedef struct lz_parcel {
+    zmq_msg_t frames[LZ_PARCEL_FRAMES_MAX];
+    uint32_t count;
+    bool overflowed; // Whether further frames were dropped.
+} lz_parcel;
+
+/// Returns false if nothing is there with ZMQ_DONTWAIT, on a time-out, or once the context ends.
+/// Otherwise close the parcel after use.
+bool lz_parcel_receive(lz_parcel *parcel, void *socket, int flags);
+void lz_parcel_close(lz_parcel *parcel);
+
+static inline const char *lz_parcel_bytes(lz_parcel *parcel, uint32_t frame)
+{
+    return zmq_msg_data(&parcel->frames[frame]);
+}
+
+static inline size_t lz_parcel_size(const lz_parcel *parcel, uint32_t frame)
+{
+    return zmq_msg_size(&parcel->frames[frame]);
+}
+
+bool lz_send(void *socket, const void *bytes, size_t length, int flags);
+
+/// Sends a frame of the worker protocol. `column` may be NULL for none.
+bool lz_send_frame(void *socket, lz_frame_kind kind, const lz_words *column);

@@ -1,0 +1,29 @@
+// The actors in one process or thread, each made when it gets its first job. A troupe is also the
+// in-process transport: it does a job at once, in the caller's thread.
+#pragma once
+
+#include "bus/actor.h"
+#include "bus/roster.h"
+#include "bus/transport.h"
+
+/// A story made ready to run.
+typedef struct lz_production {
+    const lz_story *story;
+    const lz_actor_type *types[LZ_WORKER_SERVICES];
+    void *shared[LZ_WORKER_SERVICES];
+    uint64_t seed;
+    uint32_t rate;
+} lz_production;
+
+typedef struct lz_troupe {
+    lz_transport transport;
+    const lz_production *production;
+    void *actors[LZ_ACTORS];
+} lz_troupe;
+
+/// Borrows the production.
+lz_troupe lz_troupe_make(const lz_production *production);
+
+void lz_troupe_perform(lz_troupe *troupe, lz_job *job);
+
+void lz_troupe_free(lz_troupe *troupe);

@@ -1,0 +1,25 @@
+// Client messages: msgpack on the wire, Jansson values in memory.
+#pragma once
+
+#include "base/text.h"
+
+#include <jansson.h>
+
+enum {
+    LZ_DOCUMENT_MAX_BYTES = 1 << 20,
+    LZ_DOCUMENT_MAX_DEPTH = 16
+};
+
+/// Reads untrusted bytes that must be exactly one msgpack value. Binary counts as text, and is
+/// given in hexadecimal if it is not UTF-8. On failure returns NULL and sets `*problem`.
+json_t *lz_document_unpack(const void *bytes, size_t length, const char **problem);
+
+/// Appends the value as msgpack.
+void lz_document_pack(const json_t *document, lz_text *out);
+
+/// Checks that the bytes are one whole msgpack value within the depth limit, without allocating:
+/// msgpack-c believes whatever counts it reads. Returns the problem, or NULL.
+const char *lz_msgpack_check(const void *bytes, size_t length);
+
+/// A msgpack-c writer that appends to an lz_text.
+int lz_msgpack_write(void *text, const char *bytes, size_t length);

@@ -1,0 +1,43 @@
+// A cluster file. docs/cluster.md describes its keys.
+#pragma once
+
+#include "host/play.h"
+
+enum {
+    LZ_RATE_MAX = 1000,
+    LZ_WORKERS_MAX = LZ_SHARDS
+};
+
+typedef enum lz_port {
+    LZ_PORT_LISTEN,
+    LZ_PORT_FEED,
+    LZ_PORT_BUS,
+    LZ_PORTS
+} lz_port;
+
+typedef struct lz_config {
+    lz_source *source; // The cluster file, or NULL for a bare story.
+    char *story;
+    lz_span story_named_at;
+    uint64_t seed;
+    uint64_t rate;
+    uint64_t characters; // LZ_NONE for as the story has it.
+    uint32_t workers[LZ_WORKER_SERVICES];
+    char *endpoints[LZ_PORTS]; // NULL for one that is chosen freely.
+    bool insecure;
+} lz_config;
+
+/// Reads a cluster file, or takes the defaults for a path that ends in `.play`. Returns false after
+/// reporting. Free the config either way.
+bool lz_config_read(lz_config *config, const char *path, lz_diags *diags);
+
+/// Gives every service that can use several workers this many.
+void lz_config_scale(lz_config *config, uint32_t workers);
+
+/// Sets where clients connect, and frees the other endpoints so that clusters can run side by side.
+bool lz_config_listen(lz_config *config, const char *endpoint, lz_diags *diags);
+
+/// Reads and prepares the config's story into a zeroed play.
+bool lz_config_load(const lz_config *config, lz_play *play, lz_diags *diags);
+
+void lz_config_free(lz_config *config);

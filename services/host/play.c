@@ -1,0 +1,86 @@
+#include "host/play.h"
+
+#include "argument/actor.h"
+#include "mind/actor.h"
+#include "perception/actor.h"
+#include "planner/actor.h"
+#include "tactics/actor.h"
+#include "world/actor.h"
+
+static const lz_actor_type *const types[LZ_WORKER_SERVICES] = {
+    [LZ_WORLD] = &lz_world_actor,       [LZ_PERCEPTION] = &lz_perception_actor,
+    [LZ_MIND] = &lz_mind_actor,         [LZ_TACTICS] = &lz_tactics_actor,
+    [LZ_ARGUMENT] = &lz_argument_actor, [LZ_PLANNER] = &lz_planner_actor,
+};
+
+bool lz_play_prepare(lz_play *play, uint64_t seed, uint32_t rate, uint32_t crowd_size,
+                     lz_diags *diags)
+{
+    play->crowd_size = crowd_size;
+    play->story = lz_story_compile(&play->bundle, crowd_size, diags);
+    play->production = (lz_production){play->story, .seed = seed, .rate = rate};
+    // Every process prepares every service, as one may mark the story for another.
+    for (int service = 0; play->story != NULL && service < LZ_WORKER_SERVICES; service++) {
+        play->production.types[service] = types[service];
+        if (types[service]->prepare != NULL) {
+            play->production.shared[service] = types[service]->prepare(play->story, diags);
+        }
+    }
+    return diags->errors == 0;
+}
+
+void lz_play_send(const lz_play *play, lz_words *welcome)
+{
+    const lz_production *production = &play->production;
+    lz_welcome header = {(uint32_t)production->seed, (uint32_t)(production->seed >> 32),
+                         production->rate, play->crowd_size, play->bundle.sources.count};
+    lz_words_put_record(welcome, &header, sizeof header);
+    for (uint32_t i = 0; i < header.files; i++) {
+        lz_words_put_string(welcome, play->bundle.sources.items[i]->name);
+        lz_words_put_string(welcome, play->bundle.sources.items[i]->text);
+    }
+}
+
+bool lz_play_receive(lz_play *play, lz_reader welcome, lz_diags *diags)
+{
+    lz_welcome header;
+    lz_read_record(&welcome, &header, sizeof header);
+    for (uint32_t i = 0; i < header.files && !welcome.failed; i++) {
+        const char *name = lz_read_bytes(&welcome, NULL);
+        size_t length = 0;
+        const char *text = lz_read_bytes(&welcome, &length);
+        lz_bundle_add(&play->bundle, name, text, length, diags);
+    }
+    if (welcome.failed || play->bundle.sources.count == 0 || header.rate == 0) {
+        lz_diags_error(diags, (lz_span){0}, "the story that the stage sent is damaged");
+        return false;
+    }
+    return lz_play_prepare(play, (uint64_t)header.seed_high << 32 | header.seed_low, header.rate,
+                           header.crowd_size, diags);
+}
+
+uint32_t lz_play_scenario(const lz_play *play, const char *name, lz_diags *diags)
+{
+    uint32_t scenario = lz_story_scenario(play->story, name);
+    if (scenario == LZ_NONE) {
+        lz_text known = {0};
+        for (uint32_t i = 0; i < play->story->scenarios.count; i++) {
+            lz_text_printf(&known, "%s%s", i > 0 ? ", " : "", play->story->scenarios.items[i].name);
+        }
+        lz_diags_error(diags, (lz_span){0}, "the story has no scenario '%s'; it has %s", name,
+                       known.count > 0 ? lz_text_string(&known) : "none");
+        LZ_FREE(&known);
+    }
+    return scenario;
+}
+
+void lz_play_free(lz_play *play)
+{
+    for (int service = 0; service < LZ_WORKER_SERVICES; service++) {
+        if (play->production.shared[service] != NULL) {
+            types[service]->release(play->production.shared[service]);
+        }
+    }
+    lz_story_destroy(&play->story);
+    lz_bundle_free(&play->bundle);
+}

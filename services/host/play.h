@@ -1,0 +1,26 @@
+// A story read from its files and prepared by every service.
+#pragma once
+
+#include "bus/troupe.h"
+#include "story/compile.h"
+
+typedef struct lz_play {
+    lz_bundle bundle;
+    lz_story *story;
+    uint32_t crowd_size; // Or LZ_NONE for as the story has it.
+    lz_production production;
+} lz_play;
+
+/// Compiles the bundle that the caller has put in a zeroed play. Returns false after reporting the
+/// story's mistakes. Free the play either way.
+bool lz_play_prepare(lz_play *play, uint64_t seed, uint32_t rate, uint32_t crowd_size,
+                     lz_diags *diags);
+
+/// Writes the body of LZ_FRAME_WELCOME, from which `lz_play_receive` prepares the same play.
+void lz_play_send(const lz_play *play, lz_words *welcome);
+bool lz_play_receive(lz_play *play, lz_reader welcome, lz_diags *diags);
+
+/// The scenario's index, or LZ_NONE after reporting which there are.
+uint32_t lz_play_scenario(const lz_play *play, const char *name, lz_diags *diags);
+
+void lz_play_free(lz_play *play);

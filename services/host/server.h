@@ -1,0 +1,23 @@
+// The stage's process: its sockets, the pacing of its ticks, and what it writes out.
+#pragma once
+
+#include "host/config.h"
+
+#include <stdio.h>
+
+typedef struct lz_run_options {
+    const char *scenario; // Each of these may be NULL.
+    const char *trace;
+    FILE *narration;
+    FILE *log;
+    uint32_t ticks; // LZ_NONE to run until the scenario or the story ends.
+    bool fast;
+    bool embedded; // Whether the actors run in this thread instead of in workers.
+    bool has_door; // Whether clients can connect.
+    int announce;  // A descriptor to write the workers' endpoint to and close, or -1.
+} lz_run_options;
+
+/// Runs the story until it ends or a signal stops it. Returns false if its scenario fails, or
+/// after reporting why it could not run.
+bool lz_server_run(const lz_config *config, const lz_play *play, const lz_run_options *options,
+                   lz_diags *diags);

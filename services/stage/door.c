@@ -1,0 +1,198 @@
+#include "stage/door.h"
+
+#include "bus/clock.h"
+#include "bus/parcel.h"
+#include "stage/replies.h"
+#include "wire/document.h"
+
+enum {
+    SERVING_MS = 10, // How long it may go on taking requests in one call.
+    ERRANDS_MAX = 256,
+    KEY_MAX_BYTES = 256,
+    HANG_UP_BYTES = 64 << 20, // libzmq drops a client that sends a larger frame, with no reply.
+    LINGER_MS = 200,
+};
+
+// Where a reply goes: the frames to put before it, and the key to remember it by.
+typedef struct return_address {
+    lz_words envelope;
+    lz_text key;
+} return_address;
+
+typedef struct errand {
+    lz_job job;
+    return_address address;
+} errand;
+
+struct lz_door {
+    lz_bound bound;
+    lz_replies replies;
+    LZ_ARRAY(errand *) errands;
+};
+
+lz_door *lz_door_create(void *context, const char *endpoint, lz_diags *diags)
+{
+    lz_door *door = lz_alloc(1, sizeof *door);
+    void *socket = lz_socket_open(context, ZMQ_ROUTER);
+    lz_socket_set(socket, ZMQ_LINGER, LINGER_MS);
+    zmq_setsockopt(socket, ZMQ_MAXMSGSIZE, &(int64_t){HANG_UP_BYTES}, sizeof(int64_t));
+    if (!lz_bind(&door->bound, socket, endpoint, "clients", diags)) {
+        lz_door_destroy(&door);
+    }
+    return door;
+}
+
+static void free_address(return_address *address)
+{
+    LZ_FREE(&address->envelope);
+    LZ_FREE(&address->key);
+}
+
+static void free_errand(errand *gone)
+{
+    lz_job_free(&gone->job);
+    free_address(&gone->address);
+    free(gone);
+}
+
+void lz_door_destroy(lz_door **door)
+{
+    if (*door == NULL) {
+        return;
+    }
+    for (uint32_t i = 0; i < (*door)->errands.count; i++) {
+        free_errand((*door)->errands.items[i]);
+    }
+    LZ_FREE(&(*door)->errands);
+    lz_replies_free(&(*door)->replies);
+    lz_unbind(&(*door)->bound);
+    free(*door);
+    *door = NULL;
+}
+
+const lz_bound *lz_door_socket(const lz_door *door)
+{
+    return &door->bound;
+}
+
+static void send_reply(lz_door *door, const return_address *address, const lz_text *reply)
+{
+    if (address->key.count > 0) {
+        lz_replies_keep(&door->replies, &address->key, reply);
+    }
+    for (lz_reader frames = lz_reader_over(address->envelope.items, address->envelope.count);
+         frames.left > 0;) {
+        size_t length = 0;
+        const char *frame = lz_read_bytes(&frames, &length);
+        lz_send(door->bound.socket, frame, length, ZMQ_SNDMORE | ZMQ_DONTWAIT);
+    }
+    lz_send(door->bound.socket, reply->items, reply->count, ZMQ_DONTWAIT);
+}
+
+// REQ puts an empty frame before the body, and DEALER may or may not. Returns the body's frame.
+static uint32_t read_envelope(lz_parcel *parcel, lz_words *envelope)
+{
+    uint32_t body = 1;
+    for (uint32_t i = 1; body == 1 && i + 1 < parcel->count; i++) {
+        body = lz_parcel_size(parcel, i) == 0 ? i + 1 : body;
+    }
+    for (uint32_t i = 0; i < body; i++) {
+        lz_words_put_bytes(envelope, lz_parcel_bytes(parcel, i), lz_parcel_size(parcel, i));
+    }
+    return body;
+}
+
+// Returns an error, or NULL after setting `*request` and the key.
+static json_t *read_request(lz_parcel *parcel, uint32_t body, json_t **request, lz_text *key)
+{
+    if (parcel->overflowed || parcel->count != body + 1) {
+        return lz_reply_error("malformed", "a request is one frame, and this has several");
+    }
+    size_t size = lz_parcel_size(parcel, body);
+    if (size > LZ_DOCUMENT_MAX_BYTES) {
+        return lz_reply_error("too_large", "the request has %zu bytes, and the limit is %d", size,
+                              LZ_DOCUMENT_MAX_BYTES);
+    }
+    const char *problem = NULL;
+    *request = lz_document_unpack(lz_parcel_bytes(parcel, body), size, &problem);
+    if (*request == NULL) {
+        return lz_reply_error("malformed", "cannot read the request: %s", problem);
+    }
+    const json_t *given = json_object_get(*request, "key");
+    if (given == NULL || json_is_null(given)) {
+        return NULL;
+    }
+    if (!json_is_integer(given) &&
+        (!json_is_string(given) || json_string_length(given) > KEY_MAX_BYTES)) {
+        return lz_reply_error(
+            "bad_request", "a 'key' is an integer, or a string of at most %d bytes", KEY_MAX_BYTES);
+    }
+    lz_document_pack(given, key);
+    return NULL;
+}
+
+static void handle(lz_door *door, lz_parcel *parcel, const lz_desk *desk, lz_transport *transport)
+{
+    return_address address = {0};
+    uint32_t body = read_envelope(parcel, &address.envelope);
+    json_t *request = NULL;
+    json_t *reply = read_request(parcel, body, &request, &address.key);
+    lz_text bytes = {0};
+    lz_job_header header = {0};
+    bool repeated =
+        address.key.count > 0 && lz_replies_recall(&door->replies, &address.key, &bytes);
+    if (reply == NULL && !repeated) {
+        reply = lz_desk_answer(desk, request, &header);
+    }
+    if (reply == NULL && !repeated && door->errands.count == ERRANDS_MAX) {
+        reply = lz_reply_error(
+            "busy", "%d requests are waiting for workers already; try again later", ERRANDS_MAX);
+        address.key.count = 0; // So that trying again can work.
+    }
+    if (reply != NULL) {
+        lz_document_pack(reply, &bytes);
+    }
+    if (bytes.count > 0) {
+        send_reply(door, &address, &bytes);
+        free_address(&address);
+    } else {
+        errand *sent = lz_alloc(1, sizeof *sent);
+        *sent = (errand){{header}, address};
+        lz_words_put_bytes(&sent->job.input, lz_parcel_bytes(parcel, body),
+                           lz_parcel_size(parcel, body));
+        LZ_PUSH(&door->errands, sent);
+        transport->submit(transport, &sent->job);
+    }
+    LZ_FREE(&bytes);
+    json_decref(reply);
+    json_decref(request);
+}
+
+static void finish_errands(lz_door *door)
+{
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < door->errands.count; i++) {
+        errand *each = door->errands.items[i];
+        if (!each->job.done) {
+            door->errands.items[kept++] = each;
+            continue;
+        }
+        lz_reader output = lz_reader_over(each->job.output.items, each->job.output.count);
+        size_t length = 0;
+        const char *reply = lz_read_bytes(&output, &length);
+        send_reply(door, &each->address, &(lz_text){(char *)reply, (uint32_t)length});
+        free_errand(each);
+    }
+    door->errands.count = kept;
+}
+
+void lz_door_serve(lz_door *door, const lz_desk *desk, lz_transport *transport)
+{
+    int64_t until = lz_clock_ms() + SERVING_MS;
+    for (lz_parcel parcel;
+         lz_clock_ms() < until && lz_parcel_receive(&parcel, door->bound.socket, ZMQ_DONTWAIT);
+         lz_parcel_close(&parcel)) {
+        handle(door, &parcel, desk, transport);
+    }
+    finish_errands(door);
+}

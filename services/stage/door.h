@@ -1,0 +1,20 @@
+// The socket that clients send requests to. It is served between ticks, and nothing that a client
+// sends or fails to read can stop the run.
+#pragma once
+
+#include "bus/endpoint.h"
+#include "stage/requests.h"
+
+typedef struct lz_door lz_door;
+
+/// Returns NULL after reporting if it cannot bind.
+lz_door *lz_door_create(void *context, const char *endpoint, lz_diags *diags);
+
+/// Errands may be under way, so first destroy a transport that is not in-process.
+void lz_door_destroy(lz_door **door);
+
+const lz_bound *lz_door_socket(const lz_door *door);
+
+/// Answers a bounded number of the requests that have arrived, and sends the replies to errands
+/// that have finished. It never waits.
+void lz_door_serve(lz_door *door, const lz_desk *desk, lz_transport *transport);

@@ -1,0 +1,127 @@
+#include "stage/narration.h"
+
+#include "story/writing.h"
+
+#include <string.h>
+
+static const char indent[] = "\n             ";
+
+static void tell_action(lz_text *out, const lz_story *story, const lz_event *event)
+{
+    const lz_action *action = &story->actions.items[event->term.head];
+    bool is_contest = action->succeeds_if.count > 0 || action->chance < LZ_NUMBER_ONE;
+    if (event->status == LZ_STARTED && event->text[0] == '\0') {
+        lz_write_action_text(out, story, &event->term);
+        lz_text_add(out, ".");
+    } else if (event->status > LZ_SUCCEEDED || (event->status == LZ_SUCCEEDED && is_contest)) {
+        lz_write_action(out, story, &event->term);
+        lz_text_add(out, event->status == LZ_SUCCEEDED ? " succeeds"
+                         : event->status == LZ_FAILED  ? " fails"
+                                                       : " is cancelled");
+        lz_text_printf(out, "%s%s.", event->text[0] != '\0' ? ": " : "", event->text);
+    }
+}
+
+static void tell_decision(lz_text *out, const lz_story *story, const lz_event *event)
+{
+    lz_write_spoken(out, story, lz_object_value(event->actor));
+    const char *line = event->text;
+    if (event->status == LZ_DECIDER_WANT) {
+        size_t length = strcspn(line, "\n"); // Its first reason is the goal.
+        lz_text_printf(out, " %.*s:", (int)length, line);
+        line += length + (line[length] == '\n');
+    } else {
+        lz_text_add(out, event->status == LZ_DECIDER_REFLEX ? " reacts with "
+                         : event->list.left > 0             ? " chooses "
+                                                            : " chooses nothing");
+        for (lz_reader goals = event->list; goals.left > 0;) {
+            lz_text_add(out, story->goals.items[lz_read(&goals)].signature.name);
+            lz_text_add(out, goals.left > 1 ? ", " : goals.left == 1 ? " and " : "");
+        }
+        lz_text_add(out, *line != '\0' ? ":" : ".");
+    }
+    while (*line != '\0') {
+        size_t length = strcspn(line, "\n");
+        lz_text_printf(out, "%s%.*s", indent, (int)length, line);
+        line += length + (line[length] == '\n');
+    }
+}
+
+static void tell_belief(lz_text *out, const lz_story *story, const lz_event *event)
+{
+    lz_write_spoken(out, story, lz_object_value(event->actor));
+    lz_text_add(out, event->status ? " now believes " : " no longer believes ");
+    lz_write_fact(out, story, &event->term);
+    lz_text_add(out, ".");
+}
+
+static void tell_prospect(lz_text *out, const lz_story *story, const lz_event *event)
+{
+    if (event->kind == LZ_EVENT_CHOICE) {
+        lz_write_action(out, story, &event->term);
+        lz_text_printf(out, " waits for its turn (act %u).", event->id);
+    } else if (event->status == LZ_STARTED) {
+        lz_text_add(out, "Objective: ");
+        lz_write_action(out, story, &event->term);
+        lz_text_add(out, ".");
+    }
+}
+
+static void tell(lz_text *out, const lz_story *story, const lz_event *event)
+{
+    switch (event->kind) {
+    case LZ_EVENT_ACTION:
+        tell_action(out, story, event);
+        break;
+    case LZ_EVENT_DECISION:
+        tell_decision(out, story, event);
+        break;
+    case LZ_EVENT_BELIEF:
+        tell_belief(out, story, event);
+        break;
+    case LZ_EVENT_OBJECTIVE:
+    case LZ_EVENT_CHOICE:
+        tell_prospect(out, story, event);
+        break;
+    case LZ_EVENT_WARNING:
+        lz_text_printf(out, "warning: %s%s%s",
+                       event->actor != LZ_NONE ? lz_symbols_name(&story->object_names, event->actor)
+                                               : "",
+                       event->actor != LZ_NONE ? ": " : "", event->text);
+        break;
+    case LZ_EVENT_ENDING:
+        lz_text_printf(out, "The story reaches the ending '%s'.",
+                       story->general_rules.items[event->id].ending);
+        break;
+    case LZ_EVENT_SCENARIO:
+        lz_text_printf(out, "Scenario %s %s%s", story->scenarios.items[event->id].name,
+                       event->status == LZ_FAILED ? "failed: " : "passed.", event->text);
+        break;
+    case LZ_EVENT_END:
+        lz_text_printf(out, "End of the run, with hash %s.", event->text);
+        break;
+    default:
+        break;
+    }
+}
+
+void lz_narrate(lz_text *out, const lz_story *story, uint32_t rate, uint32_t tick,
+                const lz_event *event)
+{
+    // Of a large crowd's warnings, those of its first few members stand for the rest.
+    uint32_t heard =
+        story->named_objects + (event->kind == LZ_EVENT_WARNING ? LZ_NARRATED_CROWD_MAX : 0);
+    if (event->actor != LZ_NONE && event->actor >= heard &&
+        story->objects.count - story->named_objects > LZ_NARRATED_CROWD_MAX) {
+        return;
+    }
+    uint32_t start = out->count;
+    lz_text_printf(out, "%6u.%us  ", tick / rate, tick % rate * 10 / rate);
+    uint32_t after_time = out->count;
+    tell(out, story, event);
+    if (out->count == after_time) {
+        out->count = start;
+    } else {
+        lz_text_add(out, "\n");
+    }
+}

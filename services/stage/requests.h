@@ -1,0 +1,18 @@
+// What clients can ask of a running story. docs/protocol.md describes each request.
+#pragma once
+
+#include "stage/stage.h"
+
+/// Adds what only the host knows to the reply to `status`.
+typedef void lz_status_filler(void *context, json_t *reply);
+
+typedef struct lz_desk {
+    const lz_story *story;
+    lz_stage *stage;
+    lz_status_filler *fill_status;
+    void *context;
+} lz_desk;
+
+/// Returns the reply, which the caller owns. For a request that an actor has to answer, returns
+/// NULL and says in `*errand` which.
+json_t *lz_desk_answer(const lz_desk *desk, const json_t *request, lz_job_header *errand);

@@ -1,0 +1,99 @@
+// The state of a whole run at one tick, and the hash that ends it.
+#include "stage/state.h"
+
+// Gives every actor with state its job, whose input is in place, and waits for them all.
+static bool ask_everyone(lz_stage *stage, lz_job_kind kind)
+{
+    lz_transport *transport = stage->setup.transport;
+    for (uint32_t actor = 0; actor < LZ_STATEFUL_ACTORS; actor++) {
+        stage->jobs[actor].header = (lz_job_header){kind, actor, stage->tick};
+        transport->submit(transport, &stage->jobs[actor]);
+    }
+    bool done = true;
+    for (uint32_t actor = 0; actor < LZ_STATEFUL_ACTORS; actor++) {
+        done &=
+            transport->await(transport, &stage->jobs[actor]) && !stage->jobs[actor].result.failed;
+    }
+    return done;
+}
+
+// A plan under way is kept as its request, to be asked again.
+static void put_batch(const lz_batch *batch, lz_words *words)
+{
+    uint32_t length = 0;
+    for (uint32_t i = 0; i < batch->jobs.count; i++) {
+        length += batch->jobs.items[i].input.count;
+    }
+    lz_words_put(words, batch->due);
+    lz_words_put(words, length);
+    for (uint32_t i = 0; i < batch->jobs.count; i++) {
+        lz_words_append(words, batch->jobs.items[i].input.items, batch->jobs.items[i].input.count);
+    }
+}
+
+bool lz_stage_snapshot(lz_stage *stage, lz_words *words)
+{
+    for (uint32_t actor = 0; actor < LZ_STATEFUL_ACTORS; actor++) {
+        stage->jobs[actor].input.count = 0;
+    }
+    if (!ask_everyone(stage, LZ_JOB_SNAPSHOT)) {
+        return false;
+    }
+    lz_words_append(words, (uint32_t[]){stage->tick, stage->acts, stage->has_ending}, 3);
+    lz_words_put_record(words, stage->digest, sizeof stage->digest);
+    lz_words_put_record(words, stage->wakes, sizeof stage->wakes);
+    LZ_PUT_RECORDS(words, &stage->waiting);
+    for (uint32_t actor = 0; actor < LZ_ACTORS; actor++) {
+        lz_words_put_ids(words, &stage->mailboxes[actor]);
+    }
+    for (uint32_t actor = 0; actor < LZ_STATEFUL_ACTORS; actor++) {
+        lz_words_put_ids(words, &stage->jobs[actor].output);
+        LZ_FREE(&stage->jobs[actor].output);
+    }
+    lz_words_put(words, stage->batches.count);
+    for (uint32_t i = 0; i < stage->batches.count; i++) {
+        put_batch(&stage->batches.items[i], words);
+    }
+    if (stage->rehearsal != NULL) {
+        lz_rehearsal_snapshot(stage->rehearsal, words);
+    }
+    return true;
+}
+
+bool lz_stage_restore(lz_stage *stage, lz_reader *reader)
+{
+    stage->tick = lz_read(reader);
+    stage->acts = lz_read(reader);
+    stage->has_ending = lz_read(reader) != 0;
+    lz_read_record(reader, stage->digest, sizeof stage->digest);
+    lz_read_record(reader, stage->wakes, sizeof stage->wakes);
+    LZ_READ_RECORDS(reader, &stage->waiting);
+    for (uint32_t actor = 0; actor < LZ_ACTORS; actor++) {
+        lz_read_ids(reader, &stage->mailboxes[actor]);
+    }
+    for (uint32_t actor = 0; actor < LZ_STATEFUL_ACTORS; actor++) {
+        lz_read_ids(reader, &stage->jobs[actor].input);
+    }
+    for (uint32_t left = lz_read_count(reader); left > 0; left--) {
+        uint32_t due = lz_read(reader);
+        lz_reader requests = lz_read_slice(reader, lz_read(reader));
+        LZ_PUSH(&stage->batches, lz_stage_submit(stage, LZ_PLANNER, requests, due));
+    }
+    if (stage->rehearsal != NULL) {
+        lz_rehearsal_restore(stage->rehearsal, reader);
+    }
+    return !reader->failed && ask_everyone(stage, LZ_JOB_RESTORE);
+}
+
+bool lz_stage_end(lz_stage *stage, char hash[LZ_HASH_TEXT])
+{
+    if (!lz_stage_snapshot(stage, &stage->events)) {
+        return false;
+    }
+    lz_stage_seal(stage);
+    sodium_bin2hex(hash, LZ_HASH_TEXT, (const unsigned char *)stage->digest, LZ_HASH_TEXT / 2);
+    lz_outbox outbox = {0};
+    lz_event_send(&outbox, LZ_NONE, &(lz_event){LZ_EVENT_END, LZ_NONE, .text = hash});
+    lz_stage_post_own(stage, &outbox);
+    return true;
+}
