@@ -84,7 +84,7 @@ bool lz_link_await_welcome(lz_link *link, lz_diags *diags)
     return await_frame(link, LZ_FRAME_WELCOME, diags);
 }
 
-static bool do_jobs(lz_link *link, lz_troupe *troupe, lz_job *job, lz_words *results)
+static bool do_jobs(lz_link *link, lz_ensemble *ensemble, lz_job *job, lz_words *results)
 {
     lz_reader jobs = lz_reader_over(link->incoming.items, link->incoming.count);
     results->count = 0;
@@ -95,7 +95,7 @@ static bool do_jobs(lz_link *link, lz_troupe *troupe, lz_job *job, lz_words *res
             lz_actor_service(job->header.actor) != link->service) {
             return false;
         }
-        lz_troupe_perform(troupe, job);
+        lz_ensemble_perform(ensemble, job);
         lz_words_put_record(results, &job->result, sizeof job->result);
         lz_words_put_ids(results, &job->output);
     }
@@ -104,12 +104,12 @@ static bool do_jobs(lz_link *link, lz_troupe *troupe, lz_job *job, lz_words *res
 
 void lz_link_serve(lz_link *link, const lz_production *production, lz_diags *diags)
 {
-    lz_troupe troupe = lz_troupe_make(production);
+    lz_ensemble ensemble = lz_ensemble_make(production);
     lz_job job = {0};
     lz_words results = {0};
     lz_send_frame(link->socket, LZ_FRAME_READY, NULL);
     while (await_frame(link, LZ_FRAME_JOBS, diags)) {
-        if (!do_jobs(link, &troupe, &job, &results)) {
+        if (!do_jobs(link, &ensemble, &job, &results)) {
             lz_diags_error(diags, (lz_span){0},
                            "the %s worker got a job that it does not understand",
                            lz_service_name(link->service));
@@ -119,7 +119,7 @@ void lz_link_serve(lz_link *link, const lz_production *production, lz_diags *dia
     }
     LZ_FREE(&results);
     lz_job_free(&job);
-    lz_troupe_free(&troupe);
+    lz_ensemble_free(&ensemble);
 }
 
 void lz_link_close(lz_link *link)

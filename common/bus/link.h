@@ -2,7 +2,7 @@
 #pragma once
 
 #include "bus/endpoint.h"
-#include "bus/troupe.h"
+#include "bus/ensemble.h"
 
 typedef struct lz_link {
     void *socket;

@@ -1,7 +1,7 @@
 // A story read from its files and prepared by every service.
 #pragma once
 
-#include "bus/troupe.h"
+#include "bus/ensemble.h"
 #include "story/compile.h"
 
 typedef struct lz_play {

@@ -1,7 +1,7 @@
 // Writes a run's events out: as narration, and as a trace of JSON Lines.
 #pragma once
 
-#include "bus/troupe.h"
+#include "bus/ensemble.h"
 
 #include <stdio.h>
 

@@ -31,7 +31,7 @@ typedef struct server {
     lz_feed *feed;
     lz_words welcome;
     lz_dispatcher *dispatcher;
-    lz_troupe troupe;
+    lz_ensemble ensemble;
     lz_transport *transport;
     lz_reporter reporter;
     lz_stage *stage;
@@ -253,8 +253,8 @@ bool lz_server_run(const lz_config *config, const lz_play *play, const lz_run_op
                    options,
                    diags,
                    lz_signals_watch(0),
-                   .troupe = lz_troupe_make(&play->production)};
-    self.transport = &self.troupe.transport;
+                   .ensemble = lz_ensemble_make(&play->production)};
+    self.transport = &self.ensemble.transport;
     bool passed = perform(&self);
     if (self.dispatcher != NULL && lz_dispatcher_failure(self.dispatcher)[0] != '\0') {
         lz_diags_error(diags, (lz_span){0}, "the run cannot go on: %s",
@@ -270,7 +270,7 @@ bool lz_server_run(const lz_config *config, const lz_play *play, const lz_run_op
         rmdir(lz_text_string(&self.folder));
     }
     lz_stage_destroy(&self.stage);
-    lz_troupe_free(&self.troupe);
+    lz_ensemble_free(&self.ensemble);
     lz_reporter_close(&self.reporter);
     LZ_FREE(&self.folder);
     LZ_FREE(&self.welcome);

@@ -2,7 +2,7 @@
 // no socket and no real clock, so a run is the same over any transport.
 #pragma once
 
-#include "bus/troupe.h"
+#include "bus/ensemble.h"
 
 typedef struct lz_stage lz_stage;
 

@@ -1,8 +1,3 @@
 file(GLOB sources CONFIGURE_DEPENDS "*.c")
 add_executable(lazzi ${sources})
-target_link_libraries(lazzi PRIVATE
-    lz_argument
-    lz_base
-    lz_planner
-    lz_tactics
-    PkgConfig::JANSSON)
+target_link_libraries(lazzi PRIVATE lz_host)

@@ -85,7 +85,8 @@ static int read_words(lz_arguments *arguments, int count, char **words)
             LZ_PUSH(&arguments->operands, optarg);
         } else {
             LZ_PUSH(&arguments->flags,
-                    (lz_given_flag){flags[found - FIRST_FLAG].name, optarg != NULL ? optarg : ""});
+                    (lz_given_flag){flags[found - FIRST_FLAG].name, optarg != NULL ? optarg : "",
+                                    optarg != NULL});
         }
     }
     for (int i = optind; found == -1 && i < count; i++) {
@@ -95,7 +96,7 @@ static int read_words(lz_arguments *arguments, int count, char **words)
     return found;
 }
 
-lz_exit lz_command_run(const lz_command *command, int count, char **words)
+lz_exit lz_command_dispatch(const lz_command *command, int count, char **words)
 {
     lz_arguments arguments = {.command = command};
     int stop = read_words(&arguments, count, words);

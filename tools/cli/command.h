@@ -32,6 +32,7 @@ typedef struct lz_command {
 typedef struct lz_given_flag {
     const char *name;
     const char *value; // "" for a flag that takes none.
+    bool has_value;
 } lz_given_flag;
 
 struct lz_arguments {
@@ -41,7 +42,7 @@ struct lz_arguments {
 };
 
 /// Parses the words after `lazzi`, the command's name first, and runs the command or its help.
-lz_exit lz_command_run(const lz_command *command, int count, char **words);
+lz_exit lz_command_dispatch(const lz_command *command, int count, char **words);
 
 /// The flag's last value, "" if it takes none, or NULL if it was not given.
 const char *lz_flag_text(const lz_arguments *arguments, const char *name);

@@ -1,8 +1,15 @@
-// The subcommands, each defined in command_NAME.c.
+// The subcommands.
 #pragma once
 
 #include "command.h"
 
-extern const lz_command lz_command_plan;
+extern const lz_command lz_command_run;
+extern const lz_command lz_command_serve;
+extern const lz_command lz_command_test;
+extern const lz_command lz_command_status;
+extern const lz_command lz_command_do;
+extern const lz_command lz_command_beliefs;
+extern const lz_command lz_command_tree;
 extern const lz_command lz_command_argue;
+extern const lz_command lz_command_plan;
 extern const lz_command lz_command_abl;

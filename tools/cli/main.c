@@ -5,8 +5,15 @@
 #include <string.h>
 
 static const lz_command *const commands[] = {
-    &lz_command_plan,
+    &lz_command_run,
+    &lz_command_serve,
+    &lz_command_test,
+    &lz_command_status,
+    &lz_command_do,
+    &lz_command_beliefs,
+    &lz_command_tree,
     &lz_command_argue,
+    &lz_command_plan,
     &lz_command_abl,
     NULL,
 };
@@ -41,7 +48,7 @@ static lz_exit dispatch(int count, char **words)
     }
     for (const lz_command *const *command = commands; *command != NULL; command++) {
         if (strcmp(words[0], (*command)->name) == 0) {
-            return lz_command_run(*command, count, words);
+            return lz_command_dispatch(*command, count, words);
         }
     }
     return lz_command_error("unknown command '%s'; 'lazzi --help' lists them", words[0]);

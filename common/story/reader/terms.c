@@ -189,7 +189,7 @@ bool lz_read_parameters(lz_parser *parser, lz_signature *signature)
         }
         lz_lexer_advance(&parser->lexer);
         uint32_t kind = 0;
-        lz_operand operand;
+        lz_operand operand = {0};
         if (!lz_parser_expect(parser, ":") ||
             !lz_parser_known(parser, &parser->kind_names, "kind", &kind) ||
             !lz_scope_add(parser, name.span, lz_parser_keep(parser, name), kind, &operand)) {

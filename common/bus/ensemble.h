@@ -1,5 +1,5 @@
-// The actors in one process or thread, each made when it gets its first job. A troupe is also the
-// in-process transport: it does a job at once, in the caller's thread.
+// The actors in one process or thread, each made when it gets its first job. An ensemble is also
+// the in-process transport: it does a job at once, in the caller's thread.
 #pragma once
 
 #include "bus/actor.h"
@@ -15,15 +15,15 @@ typedef struct lz_production {
     uint32_t rate;
 } lz_production;
 
-typedef struct lz_troupe {
+typedef struct lz_ensemble {
     lz_transport transport;
     const lz_production *production;
     void *actors[LZ_ACTORS];
-} lz_troupe;
+} lz_ensemble;
 
 /// Borrows the production.
-lz_troupe lz_troupe_make(const lz_production *production);
+lz_ensemble lz_ensemble_make(const lz_production *production);
 
-void lz_troupe_perform(lz_troupe *troupe, lz_job *job);
+void lz_ensemble_perform(lz_ensemble *ensemble, lz_job *job);
 
-void lz_troupe_free(lz_troupe *troupe);
+void lz_ensemble_free(lz_ensemble *ensemble);

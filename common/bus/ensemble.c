@@ -1,0 +1,91 @@
+#include "bus/ensemble.h"
+
+#include "wire/document.h"
+
+static const lz_actor_type *type_of(const lz_ensemble *ensemble, uint32_t actor)
+{
+    return ensemble->production->types[lz_actor_service(actor)];
+}
+
+static void *summon(lz_ensemble *ensemble, uint32_t actor)
+{
+    const lz_production *production = ensemble->production;
+    if (ensemble->actors[actor] == NULL) {
+        lz_service service = lz_actor_service(actor);
+        lz_actor_setup setup = {production->story, production->shared[service], production->seed,
+                                production->rate, actor - lz_first_actor(service)};
+        ensemble->actors[actor] = production->types[service]->create(&setup);
+    }
+    return ensemble->actors[actor];
+}
+
+static void dismiss(lz_ensemble *ensemble, uint32_t actor)
+{
+    if (ensemble->actors[actor] != NULL) {
+        type_of(ensemble, actor)->destroy(ensemble->actors[actor]);
+        ensemble->actors[actor] = NULL;
+    }
+}
+
+static void answer(lz_ensemble *ensemble, lz_job *job, lz_reader *input)
+{
+    size_t length = 0;
+    const char *bytes = lz_read_bytes(input, &length);
+    const char *problem = NULL;
+    json_t *request = lz_document_unpack(bytes, length, &problem);
+    json_t *reply =
+        type_of(ensemble, job->header.actor)
+            ->answer(summon(ensemble, job->header.actor), job->header.character, request);
+    lz_text packed = {0};
+    lz_document_pack(reply, &packed);
+    lz_words_put_bytes(&job->output, packed.items, packed.count);
+    LZ_FREE(&packed);
+    json_decref(reply);
+    json_decref(request);
+}
+
+void lz_ensemble_perform(lz_ensemble *ensemble, lz_job *job)
+{
+    uint32_t actor = job->header.actor;
+    const lz_actor_type *type = type_of(ensemble, actor);
+    lz_reader input = lz_reader_over(job->input.items, job->input.count);
+    job->output.count = 0;
+    job->result = (lz_result_header){LZ_NONE};
+    if (job->header.kind == LZ_JOB_STEP) {
+        lz_outbox outbox = {job->output};
+        job->result.wake = type->step(summon(ensemble, actor), job->header.tick, input, &outbox);
+        job->output = outbox.words;
+    } else if (job->header.kind == LZ_JOB_SNAPSHOT) {
+        type->snapshot(summon(ensemble, actor), &job->output);
+    } else if (job->header.kind == LZ_JOB_RESTORE) {
+        dismiss(ensemble, actor);
+        type->restore(summon(ensemble, actor), &input);
+        job->result.failed = input.failed || input.left > 0;
+    } else {
+        answer(ensemble, job, &input);
+    }
+    job->done = true;
+}
+
+static void submit(lz_transport *transport, lz_job *job)
+{
+    lz_ensemble_perform((lz_ensemble *)transport, job);
+}
+
+static bool await(lz_transport *transport, lz_job *job)
+{
+    (void)transport;
+    return job->done;
+}
+
+lz_ensemble lz_ensemble_make(const lz_production *production)
+{
+    return (lz_ensemble){{submit, await}, production};
+}
+
+void lz_ensemble_free(lz_ensemble *ensemble)
+{
+    for (uint32_t actor = 0; actor < LZ_ACTORS; actor++) {
+        dismiss(ensemble, actor);
+    }
+}

@@ -1,0 +1,21 @@
+// What the commands that talk to a running cluster share.
+#pragma once
+
+#include "command.h"
+
+#include <jansson.h>
+
+// clang-format off
+#define LZ_CLIENT_FLAGS \
+    {"connect", "ENDPOINT", "Where the cluster listens for clients"}, \
+    {"timeout", "SECONDS", "How long to wait for its reply (default 5)"}, \
+    {"json", NULL, "Print the reply as JSON"}
+// clang-format on
+
+/// Sends the request, which it frees, and prints the reply: as JSON if the flags say so, else an
+/// error's message, else with `print`.
+lz_exit lz_client_ask(const lz_arguments *arguments, json_t *request,
+                      void (*print)(const json_t *reply));
+
+/// A map's string, or "" if it has none under that key.
+const char *lz_client_text(const json_t *map, const char *key);

@@ -1,0 +1,65 @@
+#include "commands.h"
+#include "host/worker.h"
+#include "run_flags.h"
+
+#include <limits.h>
+#include <string.h>
+
+static lz_exit serve_stage(const lz_arguments *arguments)
+{
+    if (arguments->operands.count < 2 || lz_flag_text(arguments, "connect") != NULL) {
+        return lz_command_error("the stage takes a config and no --connect, as in: lazzi serve "
+                                "stage configs/guild.yaml");
+    }
+    uint64_t announce = UINT64_MAX;
+    lz_config config;
+    lz_exit status = LZ_EXIT_BAD_INPUT;
+    if (lz_configure(arguments, arguments->operands.items[1], &config) &&
+        lz_flag_number(arguments, "announce", 0, INT_MAX, &announce)) {
+        status = lz_run_stage(arguments, &config, announce <= INT_MAX ? (int)announce : -1);
+    }
+    lz_config_free(&config);
+    return status;
+}
+
+static lz_exit serve(const lz_arguments *arguments)
+{
+    const char *name = arguments->operands.items[0];
+    lz_service service = LZ_STAGE;
+    if (!lz_service_named(name, &service)) {
+        return lz_command_error("unknown service '%s'; the services are stage, world, perception, "
+                                "mind, tactics, argument and planner",
+                                name);
+    }
+    if (service == LZ_STAGE) {
+        return serve_stage(arguments);
+    }
+    const char *endpoint = lz_flag_text(arguments, "connect");
+    if (endpoint == NULL || arguments->flags.count > 1 || arguments->operands.count > 1) {
+        return lz_command_error("a worker gets everything from the stage, and takes only its bus "
+                                "endpoint: lazzi serve %s --connect ENDPOINT",
+                                name);
+    }
+    lz_diags diags = {0};
+    lz_worker_run(service, endpoint, &diags);
+    return lz_command_report(&diags) ? LZ_EXIT_DONE : LZ_EXIT_BAD_INPUT;
+}
+
+static const lz_flag flags[] = {
+    {"connect", "ENDPOINT",
+     "For a worker: the stage's bus endpoint. The other flags are the stage's"},
+    LZ_RUN_FLAGS,
+    {"announce", "FD", "Write the bus endpoint to this file descriptor once it is bound"},
+    {0},
+};
+
+const lz_command lz_command_serve = {
+    .name = "serve",
+    .operands = "SERVICE [CONFIG]",
+    .summary = "Be one process of a cluster: the stage, with its config, or a worker",
+    .example = "lazzi serve mind --connect tcp://127.0.0.1:5572",
+    .least_operands = 1,
+    .most_operands = 2,
+    .flags = flags,
+    .run = serve,
+};

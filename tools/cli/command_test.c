@@ -1,0 +1,86 @@
+#include "commands.h"
+#include "run_flags.h"
+#include "stage/narration.h"
+#include "stage/stage.h"
+
+typedef struct trial {
+    const lz_production *production;
+    lz_text notes; // Warnings, and why it failed.
+} trial;
+
+static void on_event(void *context, uint32_t tick, const lz_event *event)
+{
+    trial *self = context;
+    if (event->kind == LZ_EVENT_WARNING ||
+        (event->kind == LZ_EVENT_SCENARIO && event->status == LZ_FAILED)) {
+        lz_narrate(&self->notes, self->production->story, self->production->rate, tick, event);
+    }
+}
+
+static bool play_scenario(const lz_production *production, uint32_t index)
+{
+    trial self = {production};
+    lz_ensemble ensemble = lz_ensemble_make(production);
+    lz_stage *stage = lz_stage_create(&(lz_stage_setup){production->story, production->rate, index,
+                                                        &ensemble.transport, on_event, &self});
+    while (!lz_stage_is_over(stage)) {
+        lz_stage_tick(stage);
+    }
+    bool passed = !lz_stage_scenario_failed(stage);
+    const lz_scenario *scenario = &production->story->scenarios.items[index];
+    printf("%-6s  %s%s%s\n%s", passed ? "ok" : "FAILED", scenario->name,
+           scenario->title[0] != '\0' ? ": " : "", scenario->title, lz_text_string(&self.notes));
+    lz_stage_destroy(&stage);
+    lz_ensemble_free(&ensemble);
+    LZ_FREE(&self.notes);
+    return passed;
+}
+
+static lz_exit play_scenarios(const lz_play *play, uint32_t only)
+{
+    if (play->story->scenarios.count == 0) {
+        return lz_command_error("the story has no scenario to test; add one such as 'scenario calm "
+                                "{ wait 5s. expect never ACTION. }'");
+    }
+    uint32_t passed = 0;
+    uint32_t failed = 0;
+    for (uint32_t i = 0; i < play->story->scenarios.count; i++) {
+        if (only == LZ_NONE || only == i) {
+            *(play_scenario(&play->production, i) ? &passed : &failed) += 1;
+        }
+    }
+    printf("%u passed, %u failed\n", passed, failed);
+    return failed == 0 ? LZ_EXIT_DONE : LZ_EXIT_NO;
+}
+
+static lz_exit run(const lz_arguments *arguments)
+{
+    lz_config config;
+    lz_play play = {0};
+    lz_exit status = LZ_EXIT_BAD_INPUT;
+    if (lz_configure(arguments, arguments->operands.items[0], &config)) {
+        lz_diags diags = {0};
+        const char *name = lz_flag_text(arguments, "scenario");
+        uint32_t only = lz_config_load(&config, &play, &diags) && name != NULL
+                            ? lz_play_scenario(&play, name, &diags)
+                            : LZ_NONE;
+        status = lz_command_report(&diags) ? play_scenarios(&play, only) : LZ_EXIT_BAD_INPUT;
+    }
+    lz_play_free(&play);
+    lz_config_free(&config);
+    return status;
+}
+
+static const lz_flag flags[] = {
+    {"scenario", "NAME", "Play only this scenario"}, LZ_STORY_FLAGS, {0}};
+
+const lz_command lz_command_test = {
+    .name = "test",
+    .operands = "CONFIG",
+    .summary = "Play the scenarios of a story or config, and say which fail",
+    .example = "lazzi test configs/guild.yaml",
+    .least_operands = 1,
+    .most_operands = 1,
+    .flags = flags,
+    .run = run,
+};

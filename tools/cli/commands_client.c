@@ -1,0 +1,122 @@
+// The commands that send one request to a running cluster.
+#include "client.h"
+#include "commands.h"
+
+#include <stdio.h>
+
+static const lz_flag flags[] = {LZ_CLIENT_FLAGS, {0}};
+
+static long long number_in(const json_t *map, const char *key)
+{
+    return json_integer_value(json_object_get(map, key));
+}
+
+static void print_status(const json_t *reply)
+{
+    printf("story  %s\ntick   %lld\nfeed   %s\n\nSERVICE      PID\n",
+           lz_client_text(reply, "story"), number_in(reply, "tick"), lz_client_text(reply, "feed"));
+    const json_t *processes = json_object_get(reply, "processes");
+    for (size_t i = 0; i < json_array_size(processes); i++) {
+        const json_t *process = json_array_get(processes, i);
+        printf("%-12s %lld\n", lz_client_text(process, "service"), number_in(process, "pid"));
+    }
+}
+
+static lz_exit run_status(const lz_arguments *arguments)
+{
+    return lz_client_ask(arguments, json_pack("{ss}", "type", "status"), print_status);
+}
+
+const lz_command lz_command_status = {
+    .name = "status",
+    .operands = "",
+    .summary = "Show a running cluster's tick and processes",
+    .example = "lazzi status --connect tcp://127.0.0.1:5570",
+    .flags = flags,
+    .run = run_status,
+};
+
+static void print_id(const json_t *reply)
+{
+    printf("act %lld\n", number_in(reply, "id"));
+}
+
+static lz_exit run_do(const lz_arguments *arguments)
+{
+    json_t *args = json_array();
+    for (uint32_t i = 1; i < arguments->operands.count; i++) {
+        const char *word = arguments->operands.items[i];
+        bool is_number = word[0] == '-' || (word[0] >= '0' && word[0] <= '9');
+        json_t *number = is_number ? json_loads(word, JSON_DECODE_ANY, NULL) : NULL;
+        json_array_append_new(args, number != NULL ? number : json_string(word));
+    }
+    return lz_client_ask(
+        arguments,
+        json_pack("{ssssso}", "type", "do", "action", arguments->operands.items[0], "args", args),
+        print_id);
+}
+
+const lz_command lz_command_do = {
+    .name = "do",
+    .operands = "ACTION [ARGUMENT...]",
+    .summary = "Act for a played character in a running cluster",
+    .example = "lazzi do assist player alera --connect tcp://127.0.0.1:5570",
+    .least_operands = 1,
+    .most_operands = UINT32_MAX,
+    .flags = flags,
+    .run = run_do,
+};
+
+static json_t *about_character(const char *type, const lz_arguments *arguments)
+{
+    return json_pack("{ssss}", "type", type, "character", arguments->operands.items[0]);
+}
+
+static void print_beliefs(const json_t *reply)
+{
+    const json_t *beliefs = json_object_get(reply, "beliefs");
+    printf("%-50s %8s  SOURCE\n", "BELIEF", "TICK");
+    for (size_t i = 0; i < json_array_size(beliefs); i++) {
+        const json_t *belief = json_array_get(beliefs, i);
+        const char *from = lz_client_text(belief, "from");
+        printf("%-50s %8lld  %s%s%s\n", lz_client_text(belief, "fact"), number_in(belief, "tick"),
+               lz_client_text(belief, "source"), from[0] != '\0' ? ", from " : "", from);
+    }
+}
+
+static lz_exit run_beliefs(const lz_arguments *arguments)
+{
+    return lz_client_ask(arguments, about_character("beliefs", arguments), print_beliefs);
+}
+
+const lz_command lz_command_beliefs = {
+    .name = "beliefs",
+    .operands = "CHARACTER",
+    .summary = "Show what a character in a running cluster believes, and how it learnt it",
+    .example = "lazzi beliefs wurguth --connect tcp://127.0.0.1:5570",
+    .least_operands = 1,
+    .most_operands = 1,
+    .flags = flags,
+    .run = run_beliefs,
+};
+
+static void print_tree(const json_t *reply)
+{
+    fputs(lz_client_text(reply, "tree"), stdout);
+}
+
+static lz_exit run_tree(const lz_arguments *arguments)
+{
+    return lz_client_ask(arguments, about_character("tree", arguments), print_tree);
+}
+
+const lz_command lz_command_tree = {
+    .name = "tree",
+    .operands = "CHARACTER",
+    .summary = "Show the live ABL goal tree of a character in a running cluster",
+    .example = "lazzi tree wurguth --connect tcp://127.0.0.1:5570",
+    .least_operands = 1,
+    .most_operands = 1,
+    .flags = flags,
+    .run = run_tree,
+};

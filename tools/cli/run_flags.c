@@ -1,0 +1,50 @@
+#include "run_flags.h"
+
+bool lz_configure(const lz_arguments *arguments, const char *path, lz_config *config)
+{
+    lz_diags diags = {0};
+    const char *listen = lz_flag_text(arguments, "listen");
+    if (lz_config_read(config, path, &diags) && listen != NULL) {
+        lz_config_listen(config, listen, &diags);
+    }
+    uint64_t workers = 0;
+    bool read = lz_command_report(&diags) &&
+                lz_flag_number(arguments, "seed", 0, UINT64_MAX, &config->seed) &&
+                lz_flag_number(arguments, "characters", 0, LZ_OBJECTS_MAX, &config->characters) &&
+                lz_flag_number(arguments, "workers", 1, LZ_WORKERS_MAX, &workers);
+    if (workers > 0) {
+        lz_config_scale(config, (uint32_t)workers);
+    }
+    return read;
+}
+
+lz_exit lz_run_stage(const lz_arguments *arguments, const lz_config *config, int announce)
+{
+    uint64_t ticks = LZ_NONE;
+    if (!lz_flag_number(arguments, "ticks", 0, LZ_NONE - 1, &ticks)) {
+        return LZ_EXIT_BAD_INPUT;
+    }
+    lz_run_options options = {
+        .scenario = lz_flag_text(arguments, "scenario"),
+        .trace = lz_flag_text(arguments, "trace"),
+        .narration = lz_flag_text(arguments, "quiet") == NULL ? stdout : NULL,
+        .log = stderr,
+        .ticks = (uint32_t)ticks,
+        .fast = lz_flag_text(arguments, "fast") != NULL,
+        .embedded = lz_flag_text(arguments, "embedded") != NULL,
+        .announce = announce,
+    };
+    // An embedded run that ends by itself opens no socket unless it is asked to.
+    bool ends = options.scenario != NULL || options.ticks != LZ_NONE;
+    options.has_door = !options.embedded || !ends || lz_flag_text(arguments, "listen") != NULL;
+
+    lz_diags diags = {0};
+    lz_play play = {0};
+    lz_config_load(config, &play, &diags);
+    bool loaded = lz_command_report(&diags);
+    bool passed = loaded && lz_server_run(config, &play, &options, &diags);
+    lz_play_free(&play);
+    return !lz_command_report(&diags) || !loaded ? LZ_EXIT_BAD_INPUT
+           : passed                              ? LZ_EXIT_DONE
+                                                 : LZ_EXIT_NO;
+}

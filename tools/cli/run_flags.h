@@ -1,0 +1,29 @@
+// The flags that say how a story runs, shared by `run`, `serve stage` and `test`.
+#pragma once
+
+#include "command.h"
+#include "host/server.h"
+
+// clang-format off
+#define LZ_STORY_FLAGS \
+    {"seed", "N", "Seed of every random choice, instead of the config's"}, \
+    {"characters", "N", "Scale the story's crowds to this many members in all"}
+
+#define LZ_RUN_FLAGS \
+    {"scenario", "NAME", "Let this scenario play, and stop when it ends"}, \
+    LZ_STORY_FLAGS, \
+    {"ticks", "N", "Stop at this tick, and no sooner"}, \
+    {"fast", NULL, "Do not wait for the clock between ticks"}, \
+    {"workers", "N", "Workers for each of mind, tactics, argument and planner"}, \
+    {"embedded", NULL, "Run every service in this process"}, \
+    {"listen", "ENDPOINT", "Where clients connect; other endpoints are then chosen freely"}, \
+    {"trace", "FILE", "Write every event to this file as JSON Lines"}, \
+    {"quiet", NULL, "Do not narrate"}
+// clang-format on
+
+/// Reads the config and lets the flags override it. Returns false after printing why not. Free the
+/// config either way.
+bool lz_configure(const lz_arguments *arguments, const char *path, lz_config *config);
+
+/// Runs the stage in this process. `announce` is as in lz_run_options.
+lz_exit lz_run_stage(const lz_arguments *arguments, const lz_config *config, int announce);
