@@ -278,7 +278,9 @@ static lz_abl_code *named_constant(lz_abl_parser *parser, const char *name, lz_s
     if (predicate != LZ_NONE) {
         return call_host(parser, LZ_ABL_BELIEF, predicate, span, &(lz_abl_arguments){0});
     }
-    lz_abl_error(parser, span, "unknown name '%s'; declare it, or bind it in a precondition", name);
+    lz_abl_error(parser, span, "unknown name '%s'; %s", name,
+                 lz_abl_advise(parser, &parser->variables, name,
+                               "declare it, or bind it in a precondition"));
     return lz_abl_make_unknown(parser);
 }
 

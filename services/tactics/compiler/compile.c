@@ -341,6 +341,7 @@ static void free_parser(lz_abl_parser *parser)
     lz_table_free(&parser->functions);
     lz_table_free(&parser->memories);
     lz_table_free(&parser->globals);
+    lz_table_free(&parser->variables);
     LZ_FREE(&parser->scope);
 }
 

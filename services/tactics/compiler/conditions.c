@@ -134,8 +134,9 @@ static void parse_wme_test(lz_abl_parser *parser, lz_abl_term *term)
     lz_token name = lz_abl_take_name(parser, "a WME type");
     lz_abl_type type = lz_abl_look_up(parser, &parser->types, name);
     if (type == LZ_NONE || type < LZ_ABL_WME) {
-        lz_abl_error(parser, name.span, "'%s' is not a WME type; declare it with 'wme'",
-                     lz_abl_spelling(parser, name));
+        lz_abl_error(parser, name.span, "'%s' is not a WME type; %s", lz_abl_spelling(parser, name),
+                     lz_abl_advise(parser, &parser->types, lz_abl_spelling(parser, name),
+                                   "declare it with 'wme'"));
         lz_abl_give_up(parser);
         type = LZ_ABL_WME;
     }
@@ -185,8 +186,10 @@ static void parse_belief_test(lz_abl_parser *parser, lz_abl_term *term)
     term->kind = LZ_ABL_TERM_BELIEF;
     term->subject = lz_abl_look_up(parser, &parser->predicates, name);
     if (term->subject == LZ_NONE) {
-        lz_abl_error(parser, name.span, "'%s' is not a predicate of the story",
-                     lz_abl_spelling(parser, name));
+        lz_abl_error(parser, name.span, "'%s' is not a predicate; %s",
+                     lz_abl_spelling(parser, name),
+                     lz_abl_advise(parser, &parser->predicates, lz_abl_spelling(parser, name),
+                                   "declare it in the story"));
         lz_abl_give_up(parser);
         return;
     }

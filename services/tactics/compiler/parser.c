@@ -1,5 +1,7 @@
 #include "tactics/compiler/parser.h"
 
+#include "base/suggest.h"
+
 #include <string.h>
 
 static const char *const long_marks[] = {
@@ -200,6 +202,28 @@ uint32_t lz_abl_look_up(const lz_abl_parser *parser, const lz_table *table, lz_t
     return lz_table_get(table, lz_symbols_find(names, lz_span_text(token.span), token.span.length));
 }
 
+const char *lz_abl_advise(lz_abl_parser *parser, const lz_table *table, const char *unknown,
+                          const char *otherwise)
+{
+    const lz_symbols *names = &parser->library->names;
+    lz_symbols known = {0};
+    for (lz_symbol name = 0; name < lz_symbols_count(names) && !parser->gave_up; name++) {
+        if (lz_table_get(table, name) != LZ_NONE &&
+            strcmp(lz_symbols_name(names, name), unknown) != 0) {
+            lz_symbols_intern(&known, lz_symbols_name(names, name), lz_symbols_length(names, name));
+        }
+    }
+    const char *nearest = lz_suggest(&known, unknown, strlen(unknown));
+    if (nearest != NULL) {
+        lz_text question = {0};
+        lz_text_printf(&question, "did you mean '%s'?", nearest);
+        otherwise = lz_arena_string(&parser->library->arena, question.items, question.count);
+        LZ_FREE(&question);
+    }
+    lz_symbols_free(&known);
+    return otherwise;
+}
+
 bool lz_abl_at_declaration(const lz_abl_parser *parser)
 {
     static const char leaders[] = " act subgoal spawngoal joint new assert else do return throw ";
@@ -230,10 +254,11 @@ lz_abl_type lz_abl_parse_type(lz_abl_parser *parser)
     } else if (lz_abl_at(parser, "[")) {
         lz_abl_refuse(parser);
     } else if (type == LZ_NONE) {
-        lz_abl_error(parser, name.span,
-                     "unknown type '%s'; use boolean, int, long, float, double, String, Thing or "
-                     "a type declared with 'wme'",
-                     lz_abl_spelling(parser, name));
+        const char *word = lz_abl_spelling(parser, name);
+        lz_abl_error(
+            parser, name.span, "unknown type '%s'; %s", word,
+            lz_abl_advise(parser, &parser->types, word,
+                          "use boolean, int, long, float, double, String, Thing or a WME type"));
     }
     parser->library->reflects |= lz_abl_is_mirror(type);
     return type == LZ_NONE ? LZ_ABL_UNKNOWN : type;
@@ -314,6 +339,7 @@ lz_abl_code *lz_abl_find_variable(lz_abl_parser *parser, lz_token name)
 
 static void check_new_variable(lz_abl_parser *parser, lz_token name, bool taken, uint32_t count)
 {
+    lz_table_put(&parser->variables, lz_abl_symbol(parser, name), 0);
     if (is_among(name, " Self true false null new if else for while do int long float double ")) {
         lz_abl_error(parser, name.span, "'%s' is reserved; choose another name",
                      lz_abl_spelling(parser, name));

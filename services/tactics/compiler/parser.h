@@ -39,6 +39,7 @@ typedef struct lz_abl_parser {
     lz_table functions;  // By name.
     lz_table memories;   // By name.
     lz_table globals;    // By entity and name.
+    lz_table variables;  // The names of all so far, for advice.
 
     lz_abl_behavior *owner;          // Whose frame holds the variables.
     LZ_ARRAY(lz_abl_variable) scope; // Innermost last.
@@ -88,6 +89,11 @@ const char *lz_abl_spelling(lz_abl_parser *parser, lz_token token);
 
 /// What `table` holds under the token's name, or LZ_NONE.
 uint32_t lz_abl_look_up(const lz_abl_parser *parser, const lz_table *table, lz_token token);
+
+/// Offers the nearest of the names in `table` to an unknown one, or else gives `otherwise`. The
+/// result lasts as long as the library.
+const char *lz_abl_advise(lz_abl_parser *parser, const lz_table *table, const char *unknown,
+                          const char *otherwise);
 
 /// Whether the next tokens are a type and a name.
 bool lz_abl_at_declaration(const lz_abl_parser *parser);

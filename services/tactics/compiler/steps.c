@@ -124,8 +124,9 @@ static void report_no_task(lz_abl_parser *parser, const lz_abl_tasks *tasks, lz_
                      lz_abl_string_bytes(similar->text));
     } else {
         lz_abl_error(parser, name.span, "no %s matches '%s'; %s", wanted, lz_text_string(&call),
-                     is_act ? "declare an action in the story, or use 'register act'"
-                            : "write one, or check the name");
+                     lz_abl_advise(parser, &tasks->by_name, request->name,
+                                   is_act ? "declare an action in the story, or use 'register act'"
+                                          : "write one, or check the name"));
     }
     LZ_FREE(&call);
 }

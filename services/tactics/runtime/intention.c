@@ -105,10 +105,12 @@ void lz_troupe_stop(lz_troupe *troupe, uint32_t id, uint32_t intention)
     lz_abl_wake(character); // Its turn collects what the goal leaves.
 }
 
-void lz_abl_miss_deadline(lz_abl_character *character, lz_abl_node *goal)
+void lz_abl_reach_deadline(lz_abl_character *character, lz_abl_node *goal)
 {
     if (goal->extra->is_leaving) {
         lz_abl_remove(character, goal);
+    } else if (goal->extra->joint->is_committed) {
+        lz_abl_end_step(character, goal, true);
     } else {
         lz_abl_fail_joint(character, goal);
     }

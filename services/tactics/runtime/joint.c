@@ -167,6 +167,12 @@ bool lz_abl_finish_part(lz_abl_character *character, lz_abl_node *goal)
     return joint->succeeded == everyone(joint);
 }
 
+/// Another member may succeed before this one has had a turn. It gets that turn all the same.
+static void follow_next_tick(lz_abl_character *character, lz_abl_node *goal)
+{
+    lz_abl_watch_reads(character, goal, LZ_ABL_PASS_DEADLINE, character->troupe->tick + 1);
+}
+
 static void commit_if_agreed(lz_abl_character *character, lz_abl_node *goal)
 {
     lz_abl_joint *joint = goal->extra->joint;
@@ -175,8 +181,12 @@ static void commit_if_agreed(lz_abl_character *character, lz_abl_node *goal)
     }
     lz_abl_choice choice = {joint->behavior, joint->frame};
     joint->is_committed = true;
+    joint->commit_tick = character->troupe->tick;
     joint->frame = NULL;
     set_entry_deadline(character, goal, 0);
+    if (joint->succeeded != 0 && !joint->team_needed) {
+        follow_next_tick(character, goal);
+    }
     lz_abl_pursue(character, goal, choice);
 }
 
@@ -388,24 +398,17 @@ static void hear_success(lz_abl_character *character, lz_abl_node *goal, uint32_
 {
     lz_abl_joint *joint = goal->extra->joint;
     joint->succeeded |= sender;
-    // The sender had ENTER from all, so any that we still lack are only further back in the mail.
-    if (joint->is_committed && (!joint->team_needed || joint->succeeded == everyone(joint))) {
+    if (joint->succeeded == everyone(joint)) {
         lz_abl_end_step(character, goal, true);
-    } else {
-        lz_abl_refresh_frozen(character, goal);
+        return;
     }
-}
-
-static void hear_entry(lz_abl_character *character, lz_abl_node *goal, uint32_t sender)
-{
-    lz_abl_joint *joint = goal->extra->joint;
-    joint->entered |= sender;
-    if (joint->entered == everyone(joint) && joint->succeeded != 0 && !joint->team_needed) {
-        joint->is_committed = true;
-        set_entry_deadline(character, goal, 0);
-        lz_abl_end_step(character, goal, true);
-    } else {
-        commit_if_agreed(character, goal);
+    lz_abl_refresh_frozen(character, goal);
+    if (joint->is_committed && !joint->team_needed) {
+        if (joint->commit_tick == character->troupe->tick && !goal->extra->is_leaving) {
+            follow_next_tick(character, goal);
+        } else {
+            lz_abl_end_step(character, goal, true);
+        }
     }
 }
 
@@ -428,7 +431,8 @@ void lz_abl_receive_joint(lz_troupe *troupe, uint32_t from, uint32_t to, lz_abl_
     lz_abl_joint *joint = goal->extra->joint;
     uint32_t sender = bit_of(joint, from);
     if (kind == LZ_ABL_LETTER_ENTER) {
-        hear_entry(character, goal, sender);
+        joint->entered |= sender;
+        commit_if_agreed(character, goal);
     } else if (kind == LZ_ABL_LETTER_SUCCEED) {
         hear_success(character, goal, sender);
     } else if (kind == LZ_ABL_LETTER_FAIL) {

@@ -50,10 +50,11 @@ static void put_heap(const lz_abl_character *character, lz_words *words)
 
 static void put_joint(const lz_abl_joint *joint, lz_words *words)
 {
-    uint32_t fields[] = {joint->leader,      joint->number,       joint->goal,
-                         joint->entered,     joint->succeeded,    joint->paused,
-                         joint->team_needed, joint->is_committed, joint->is_invited,
-                         joint->is_deferred, joint->behavior->id, joint->size};
+    uint32_t fields[] = {joint->leader,      joint->number,      joint->goal,
+                         joint->entered,     joint->succeeded,   joint->paused,
+                         joint->commit_tick, joint->team_needed, joint->is_committed,
+                         joint->is_invited,  joint->is_deferred, joint->behavior->id,
+                         joint->size};
     lz_words_append(words, fields, LZ_COUNT(fields));
     lz_words_append(words, joint->team, joint->size);
     put_object(words, joint->arguments);
@@ -268,6 +269,7 @@ static void read_joint(restorer *state, lz_abl_node *goal)
     joint.entered = lz_read(reader);
     joint.succeeded = lz_read(reader);
     joint.paused = lz_read(reader);
+    joint.commit_tick = lz_read(reader);
     joint.team_needed = lz_read(reader) != 0;
     joint.is_committed = lz_read(reader) != 0;
     joint.is_invited = lz_read(reader) != 0;

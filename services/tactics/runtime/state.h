@@ -67,6 +67,7 @@ typedef struct lz_abl_joint {
     uint32_t entered;
     uint32_t succeeded;
     uint32_t paused;
+    uint32_t commit_tick;
     bool team_needed;
     bool is_committed;
     bool is_invited;  // Its node exists only for this.
@@ -279,8 +280,9 @@ void lz_abl_tell_ended(const lz_troupe *troupe, uint32_t character, uint32_t int
 /// Tells the host, if the goal is an intention, which it then no longer is.
 void lz_abl_end_intention(lz_abl_character *character, lz_abl_node *goal, lz_abl_status status);
 
-/// Gives up a way out that takes too long, or a team that does not answer.
-void lz_abl_miss_deadline(lz_abl_character *character, lz_abl_node *goal);
+/// Gives up a way out that takes too long or a team that does not answer, or follows a team that
+/// has succeeded.
+void lz_abl_reach_deadline(lz_abl_character *character, lz_abl_node *goal);
 
 // heap.c
 

@@ -189,7 +189,7 @@ const lz_span *lz_abl_check_next(lz_abl_character *character)
     }
     const lz_span *span = &node->step->span;
     if (pass == LZ_ABL_PASS_DEADLINE) {
-        lz_abl_miss_deadline(character, node);
+        lz_abl_reach_deadline(character, node);
         return span;
     }
     if (node->flags & LZ_ABL_FROZEN) {
