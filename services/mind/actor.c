@@ -1,5 +1,6 @@
 #include "mind/actor.h"
 
+#include "base/heap.h"
 #include "mind/beliefs.h"
 #include "mind/control.h"
 #include "mind/decider.h"
@@ -25,6 +26,7 @@ typedef struct shard {
     LZ_ARRAY(lz_character) characters;
     LZ_ARRAY(role_run) runs;
     lz_store public;
+    lz_heap alarms; // Of a tick above a character's index. Those that it has moved stay until due.
     bool has_begun;
 
     // For the step under way.
@@ -108,6 +110,7 @@ static void destroy(void *actor)
     lz_store_free(&self->public);
     LZ_FREE(&self->characters);
     LZ_FREE(&self->runs);
+    LZ_FREE(&self->alarms);
     LZ_FREE(&self->stirred);
     LZ_FREE(&self->changes);
     LZ_FREE(&self->seen);
@@ -213,6 +216,27 @@ static void deliver(shard *self, lz_mail *mail)
     }
 }
 
+static void set_alarm(shard *self, lz_character *character, uint32_t tick)
+{
+    if (tick != 0 && tick != character->alarm) {
+        lz_heap_push(&self->alarms, (uint64_t)tick << 32 | character->id / LZ_SHARDS);
+    }
+    character->alarm = tick;
+}
+
+// Returns the tick of the earliest alarm that is still set, or LZ_NONE.
+static uint32_t next_alarm(shard *self)
+{
+    while (self->alarms.count > 0) {
+        uint64_t first = self->alarms.items[0];
+        if (self->characters.items[(uint32_t)first].alarm == first >> 32) {
+            return (uint32_t)(first >> 32);
+        }
+        lz_heap_pop(&self->alarms);
+    }
+    return LZ_NONE;
+}
+
 static void think(shard *self, lz_thought *thought)
 {
     lz_character *character = thought->character;
@@ -223,6 +247,8 @@ static void think(shard *self, lz_thought *thought)
         }
     }
     lz_control_run(thought, &self->proposals);
+    set_alarm(self, character, character->wake_at);
+    character->wake_at = 0;
     character->changed.count = 0;
     character->is_new = false;
     character->stirred = false;
@@ -243,11 +269,14 @@ static uint32_t step(void *actor, uint32_t tick, lz_reader inbox, lz_outbox *out
     for (lz_mail mail; lz_mail_next(&inbox, &mail);) {
         deliver(self, &mail);
     }
+    while (next_alarm(self) <= tick) {
+        attend(self, (uint32_t)lz_heap_pop(&self->alarms));
+    }
     for (uint32_t i = 0; i < self->stirred.count; i++) {
         think(self, attend(self, self->stirred.items[i]));
     }
     self->stirred.count = 0;
-    return LZ_NONE;
+    return next_alarm(self);
 }
 
 static void snapshot(const void *actor, lz_words *words)
@@ -258,6 +287,7 @@ static void snapshot(const void *actor, lz_words *words)
     for (uint32_t i = 0; i < self->characters.count; i++) {
         const lz_character *character = &self->characters.items[i];
         lz_words_put(words, character->numbers);
+        lz_words_put(words, character->alarm);
         lz_words_put(words, character->autoplay);
         lz_store_snapshot(&character->beliefs, words);
         LZ_PUT_RECORDS(words, &character->intentions);
@@ -277,6 +307,7 @@ static void restore(void *actor, lz_reader *reader)
     for (uint32_t i = 0; i < self->characters.count; i++) {
         lz_character *character = &self->characters.items[i];
         character->numbers = lz_read(reader);
+        set_alarm(self, character, lz_read(reader));
         character->autoplay = lz_read(reader) != 0;
         lz_store_restore(&character->beliefs, reader);
         LZ_READ_RECORDS(reader, &character->intentions);

@@ -7,6 +7,15 @@ void lz_thought_notice(lz_thought *thought, uint32_t predicate)
     }
 }
 
+void lz_thought_wake_at(lz_thought *thought, uint32_t tick)
+{
+    lz_character *character = thought->character;
+    uint32_t due = tick > thought->tick ? tick : thought->tick + 1;
+    if (due != LZ_NONE && (character->wake_at == 0 || due < character->wake_at)) {
+        character->wake_at = due;
+    }
+}
+
 bool lz_thought_noticed(const lz_thought *thought, const lz_ids *predicates)
 {
     const lz_ids *changed = &thought->character->changed;

@@ -26,6 +26,7 @@ typedef struct lz_character {
     const lz_role *role; // NULL for an object with no mind.
     uint32_t id;
     uint32_t numbers; // How many it has handed out.
+    uint32_t alarm;   // The tick at which it thinks again, or 0 if only mail wakes it.
     bool autoplay;
     lz_store beliefs;
     LZ_ARRAY(lz_intention) intentions;
@@ -33,8 +34,9 @@ typedef struct lz_character {
 
     // For the step under way.
     bool stirred;
-    bool is_new;    // Until it has thought once.
-    lz_ids changed; // The predicates in which its beliefs have changed.
+    uint32_t wake_at; // What `alarm` will be.
+    bool is_new;      // Until it has thought once.
+    lz_ids changed;   // The predicates in which its beliefs have changed.
 } lz_character;
 
 typedef struct lz_thought {
@@ -67,6 +69,10 @@ static inline bool lz_thought_is_played(const lz_thought *thought)
 
 /// Notes that its beliefs in a predicate have changed.
 void lz_thought_notice(lz_thought *thought, uint32_t predicate);
+
+/// Has the character think again at `tick`, or at the next tick if that has come already. The wish
+/// lasts until it next thinks, so each think restates it. The earliest wins; LZ_NONE is no wish.
+void lz_thought_wake_at(lz_thought *thought, uint32_t tick);
 
 /// Whether beliefs in any of the predicates have changed in this step. At first all have.
 bool lz_thought_noticed(const lz_thought *thought, const lz_ids *predicates);
