@@ -103,6 +103,22 @@ static bool guards_possible(inquiry *ask, lz_formulas guards, const lz_formula *
     return !lz_ground_each(ask->ground, &pattern, seek_possible, &look);
 }
 
+// The unchanging guards, if they can hold, may fill in some of the guilty one's variables.
+static bool blame_guard(inquiry *ask, lz_formulas guards, const lz_formula *guilty)
+{
+    const lz_formula *unchanging[LZ_TASK_MAX_GUARDS];
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < guards.count; i++) {
+        if (!lz_ground_relation(ask->ground, guards.items[i])->is_changed) {
+            unchanging[count++] = guards.items[i];
+        }
+    }
+    if (!guards_possible(ask, (lz_formulas){unchanging, count}, guilty)) {
+        blame(ask, guilty, true);
+    }
+    return false;
+}
+
 // Blames a guard that fails alone, or else the first that fails given those before it, or else
 // what fails in the first match.
 static bool pattern_is_possible(inquiry *ask, const lz_task_pattern *pattern)
@@ -110,7 +126,7 @@ static bool pattern_is_possible(inquiry *ask, const lz_task_pattern *pattern)
     lz_formulas guards = pattern->guards;
     for (uint32_t i = 0; i < guards.count; i++) {
         if (!guards_possible(ask, (lz_formulas){guards.items + i, 1}, NULL)) {
-            return blame(ask, guards.items[i], true);
+            return blame_guard(ask, guards, guards.items[i]);
         }
     }
     for (uint32_t i = 1; i <= guards.count; i++) {
@@ -286,7 +302,8 @@ void lz_explain_obstacle(lz_ground *ground, const bool *reached, lz_solution *so
 }
 
 void lz_solution_write_obstacle(const lz_task *task, const lz_solution *solution,
-                                lz_solution_need_writer *write_need, const void *context, lz_text *out)
+                                lz_solution_need_writer *write_need, const void *context,
+                                lz_text *out)
 {
     const lz_solution_need *needs = solution->needs.items;
     if (solution->needs.count == 1) {

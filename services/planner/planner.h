@@ -25,7 +25,7 @@ typedef enum lz_solution_kind {
 
 typedef struct lz_solution_step {
     uint32_t schema;
-    const uint32_t *objects; // One for each parameter.
+    const uint32_t *objects;   // One for each parameter.
     const lz_amount *readings; // One for each of the schema's, taken just before the step.
 } lz_solution_step;
 
@@ -106,4 +106,5 @@ typedef void lz_solution_need_writer(const void *context, const lz_solution_need
 
 /// Adds a sentence that says why there is no plan, with the needs in the caller's notation.
 void lz_solution_write_obstacle(const lz_task *task, const lz_solution *solution,
-                                lz_solution_need_writer *write_need, const void *context, lz_text *out);
+                                lz_solution_need_writer *write_need, const void *context,
+                                lz_text *out);

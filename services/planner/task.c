@@ -47,7 +47,8 @@ void lz_task_add_schema(lz_task *task, lz_task_schema schema)
 {
     schema.effects =
         lz_arena_copy(&task->arena, schema.effects, schema.effect_count * sizeof *schema.effects);
-    schema.readings.items = lz_arena_copy(&task->arena, schema.readings.items, schema.readings.count * sizeof *schema.readings.items);
+    schema.readings.items = lz_arena_copy(&task->arena, schema.readings.items,
+                                          schema.readings.count * sizeof *schema.readings.items);
     for (uint32_t i = 0; i < schema.effect_count; i++) {
         if (schema.effects[i].target != NULL) {
             lz_task_relation *changed = &task->relations.items[schema.effects[i].target->relation];

@@ -60,7 +60,9 @@ static lz_exit write_solution(const lz_task *task, const lz_solution *solution, 
     }
     write_plan(task, solution, out);
     if (wants_cheapest && !solution->is_cheapest) {
-        lz_text_add(out, "; the budget ran out, so there may be a cheaper plan; raise --steps or --memory\n");
+        lz_text_add(
+            out,
+            "; the budget ran out, so there may be a cheaper plan; raise --steps or --memory\n");
         return LZ_EXIT_BUDGET;
     }
     return LZ_EXIT_DONE;

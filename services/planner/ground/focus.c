@@ -2,6 +2,8 @@
 // are few, and cheaper than building the indexes that would avoid them.
 #include "planner/ground/focus.h"
 
+#include "planner/ground/bounds.h"
+
 #include <string.h>
 
 typedef struct analysis {
@@ -9,7 +11,9 @@ typedef struct analysis {
     const bool *reached;
     bool *marks; // For each literal: reached in the first analysis, wanted in the second.
     bool grew;
+    bool *ruled_out; // For each literal.
 
+    const uint64_t *start;
     bool *is_read;   // For each variable.
     bool *is_useful; // For each operator.
     lz_ids variables;
@@ -79,29 +83,46 @@ static bool reach_item(analysis *run, uint32_t item)
     bool finished = true;
     for (uint32_t i = 0; i < action->effects.count; i++) {
         const lz_model_effect *effect = &model->effects.items[action->effects.first + i];
-        if (lz_focus_all(model, run->marks, effect->condition)) {
-            mark_all(run, effect->gives);
-        } else {
+        if (!lz_focus_all(model, run->marks, effect->condition)) {
             finished = false;
+            continue;
+        }
+        const uint32_t *gives = lz_model_literals(model, effect->gives);
+        for (uint32_t k = 0; k < effect->gives.count; k++) {
+            if (!run->ruled_out[gives[k]]) {
+                mark(run, gives[k]);
+            }
         }
     }
     return finished;
 }
 
+static void reach_from(analysis *run, const uint64_t *state, lz_plan_budget *budget)
+{
+    const lz_model *model = run->model;
+    memset(run->marks, 0, 2 * (size_t)model->proposition_count);
+    for (uint32_t i = 0; i < model->proposition_count; i++) {
+        mark(run, lz_model_literal(i, lz_model_holds(state, lz_model_literal(i, true))));
+    }
+    for (uint32_t i = 0; i < model->axioms.count; i++) {
+        mark(run, lz_model_literal(model->axioms.items[i].head, false));
+    }
+    for (uint32_t i = 0; i < model->comparisons.count; i++) {
+        mark(run, lz_model_literal(model->comparisons.items[i].proposition, false));
+    }
+    sweep(run, model->operators.count + model->axioms.count, reach_item, budget);
+}
+
 const bool *lz_focus_reach(const lz_model *model, const uint64_t *state, lz_arena *arena,
                            lz_plan_budget *budget)
 {
-    analysis run = {.model = model, .marks = LZ_NEW(arena, bool, 2 * model->proposition_count)};
-    for (uint32_t i = 0; i < model->proposition_count; i++) {
-        mark(&run, lz_model_literal(i, lz_model_holds(state, lz_model_literal(i, true))));
-    }
-    for (uint32_t i = 0; i < model->axioms.count; i++) {
-        mark(&run, lz_model_literal(model->axioms.items[i].head, false));
-    }
-    for (uint32_t i = 0; i < model->comparisons.count; i++) {
-        mark(&run, lz_model_literal(model->comparisons.items[i].proposition, false));
-    }
-    sweep(&run, model->operators.count + model->axioms.count, reach_item, budget);
+    analysis run = {.model = model,
+                    .marks = LZ_NEW(arena, bool, 2 * model->proposition_count),
+                    .ruled_out = LZ_NEW(arena, bool, 2 * model->proposition_count)};
+    do {
+        reach_from(&run, state, budget);
+    } while (model->comparisons.count > 0 && !lz_plan_budget_spent(budget) &&
+             lz_bounds_rule_out(model, state, run.marks, run.ruled_out, arena));
     return run.marks;
 }
 
@@ -177,6 +198,29 @@ static bool is_of_use(const analysis *run, const lz_model_operator *action, bool
     return false;
 }
 
+static bool may_be_undefined(const analysis *run, uint32_t expression)
+{
+    const lz_model_expression *nodes = run->model->expressions.items;
+    const lz_model_expression *node = &nodes[expression];
+    if (node->kind == LZ_FORMULA_NUMBER || node->kind == LZ_FORMULA_VALUE) {
+        return lz_model_evaluate(run->model, run->start, expression) == LZ_AMOUNT_UNDEFINED;
+    }
+    bool may_divide_by_zero = node->kind == LZ_FORMULA_DIVIDE && nodes[node->right].number == 0;
+    return may_divide_by_zero || may_be_undefined(run, node->left) ||
+           may_be_undefined(run, node->right);
+}
+
+// An effect with an undefined result rules its action out, even if nothing reads the result.
+static void keep_if_fallible(analysis *run, const lz_model_effect *effect)
+{
+    if (lz_model_is_numeric(effect) && effect->kind != LZ_CHANGE_COST &&
+        !run->is_read[effect->target] &&
+        (effect->kind >= LZ_CHANGE_SCALE_UP || may_be_undefined(run, effect->amount))) {
+        run->is_read[effect->target] = true;
+        run->grew = true;
+    }
+}
+
 static bool want_for_operator(analysis *run, uint32_t index)
 {
     const lz_model *model = run->model;
@@ -198,6 +242,7 @@ static bool want_for_operator(analysis *run, uint32_t index)
     bool finished = true;
     for (uint32_t i = 0; i < action->effects.count; i++) {
         const lz_model_effect *effect = &model->effects.items[action->effects.first + i];
+        keep_if_fallible(run, effect);
         if (!effect_matters(run, effect)) {
             finished = false;
             continue;
@@ -379,6 +424,7 @@ lz_focus lz_focus_make(const lz_model *whole, const uint64_t *state, const bool 
     analysis run = {
         .model = whole,
         .reached = reached,
+        .start = state,
         .marks = LZ_NEW(arena, bool, 2 * whole->proposition_count),
         .is_read = LZ_NEW(arena, bool, whole->slots.count),
         .is_useful = LZ_NEW(arena, bool, whole->operators.count),

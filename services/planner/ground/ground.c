@@ -203,7 +203,8 @@ bool lz_ground_serves(lz_ground *ground, const lz_task_start *start)
 
 size_t lz_ground_bytes(const lz_ground *ground)
 {
-    return sizeof *ground + SMALL_TABLE_BYTES + (size_t)(ground->options.budget.bytes - ground->budget.bytes);
+    return sizeof *ground + SMALL_TABLE_BYTES +
+           (size_t)(ground->options.budget.bytes - ground->budget.bytes);
 }
 
 void lz_ground_destroy(lz_ground **ground)

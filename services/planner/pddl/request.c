@@ -78,7 +78,8 @@ json_t *lz_pddl_answer(const json_t *request)
     const json_t *budget = json_object_get(request, "budget");
     int64_t steps = budget != NULL ? json_integer_value(budget) : LZ_PDDL_REQUEST_STEPS;
     if (steps < 1 || steps > LZ_PDDL_REQUEST_STEPS) {
-        return lz_reply_error("bad_request", "'budget' must be a whole number of steps from 1 to %d",
+        return lz_reply_error("bad_request",
+                              "'budget' must be a whole number of steps from 1 to %d",
                               LZ_PDDL_REQUEST_STEPS);
     }
     lz_plan_options options = {.budget = {steps, LZ_PDDL_REQUEST_BYTES},

@@ -38,7 +38,8 @@ static lz_amount total_for(cheapest *search, uint32_t index)
     if (node->estimate >= room) {
         return LZ_SEARCH_DEAD_END;
     }
-    lz_amount total = lz_amount_add(node->cost, lz_amount_multiply(node->estimate, search->weight * LZ_AMOUNT_ONE));
+    lz_amount total = lz_amount_add(
+        node->cost, lz_amount_multiply(node->estimate, search->weight * LZ_AMOUNT_ONE));
     return total != LZ_AMOUNT_UNDEFINED ? total : LZ_SEARCH_DEAD_END - 1;
 }
 
@@ -53,7 +54,9 @@ static void expand(cheapest *search, uint32_t node, lz_amount total)
             lz_amount cost = space->nodes.items[next].cost;
             // A step can take no more off the estimate than it costs.
             lz_amount spent = cost - space->nodes.items[node].cost;
-            lz_amount key = search->weight > 1 && spent < total / search->weight ? total - spent * (search->weight - 1) : total;
+            lz_amount key = search->weight > 1 && spent < total / search->weight
+                                ? total - spent * (search->weight - 1)
+                                : total;
             push(search, next, cost > key ? cost : key);
         }
     }
@@ -80,7 +83,8 @@ static uint32_t run(cheapest *search)
     return LZ_NONE;
 }
 
-uint32_t lz_search_cheapest(lz_search_space *space, const lz_relaxed *graph, lz_amount bound, uint32_t weight)
+uint32_t lz_search_cheapest(lz_search_space *space, const lz_relaxed *graph, lz_amount bound,
+                            uint32_t weight)
 {
     space->by_cost = true;
     // Among equals, the latest is usually the one nearest the goal.

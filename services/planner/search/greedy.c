@@ -1,19 +1,31 @@
 // Greedy best-first search with deferred evaluation (Richter and Helmert 2009). An entry of a queue
-// is a node and an action not yet applied to it, and the queues take turns.
+// is a node and an action not yet applied to it. The queues each favour something else and take
+// turns, so that what misleads one does not stall the search.
 #include "planner/search/lookahead.h"
 #include "planner/search/queue.h"
 #include "planner/search/search.h"
 
 #include <string.h>
 
-enum {
-    HELPFUL, // Helpful actions, by estimate.
-    NOVEL,   // Every action, with those from novel states first.
+typedef enum queue_kind {
+    NEAREST,      // Helpful actions, by the estimate of their state.
+    NOVEL,        // The same, with those from novel states first.
+    FEWEST_GOALS, // The same, by how many parts of the goal are left.
+    RUSHED,       // The nodes at which rushing ahead stopped.
+    EVERYTHING,   // Every action, with those from novel states first. This one makes it complete.
     QUEUE_COUNT,
+} queue_kind;
 
-    BOOST = 1000, // Extra turns for the helpful queue, each time the best estimate falls.
-    ESTIMATE_SHIFT = 32,
-    STALE_SHIFT = 60,
+enum {
+    BOOST = 100, // Turns that EVERYTHING gives up each time the best estimate falls.
+    EVALUATIONS_BEFORE_REPAIRS = 200, // Repairs lengthen plans, so an easy task goes without.
+
+    // A key's fields, from the least significant: rank, estimate, and then goals or staleness.
+    ESTIMATE_SHIFT = 16,
+    LEADING_SHIFT = 41,
+    WORST_RANK = (1 << ESTIMATE_SHIFT) - 1,
+    MOST_GOALS = (1 << 20) - 1,
+    STEPS_TO_QUEUE = 8,
 };
 
 typedef struct greedy {
@@ -22,16 +34,17 @@ typedef struct greedy {
     lz_lookahead ahead;
     lz_search_queue queues[QUEUE_COUNT];
     int64_t turns[QUEUE_COUNT];
+    uint32_t evaluations;
     uint32_t best;
     uint32_t *best_with; // For each proposition, the best estimate of a state in which it held.
     lz_ids actions;
 } greedy;
 
-static void push(greedy *search, uint32_t queue, int64_t key, uint32_t node, uint32_t action)
+static void push(greedy *search, queue_kind queue, int64_t key, uint32_t node, uint32_t action)
 {
     lz_search_queue_push(&search->queues[queue], key, node, action);
     search->space->budget->bytes -= (int64_t)sizeof(lz_search_entry);
-    search->space->budget->steps -= 4;
+    search->space->budget->steps -= STEPS_TO_QUEUE;
 }
 
 // A state is novel if it is the best so far to hold some proposition (Katz et al. 2017).
@@ -48,24 +61,39 @@ static bool note_novelty(greedy *search, const uint64_t *state, uint32_t estimat
     return is_novel;
 }
 
+static int64_t count_goals_left(const lz_model *model, const uint64_t *state)
+{
+    int64_t left = 0;
+    for (uint32_t i = 0; i < model->goal.count && left < MOST_GOALS; i++) {
+        left += !lz_model_holds(state, lz_model_literals(model, model->goal)[i]);
+    }
+    return left;
+}
+
 static void queue_successors(greedy *search, uint32_t node, uint32_t estimate)
 {
     const lz_model *model = search->space->model;
     const uint64_t *state = search->space->states.items[node];
-    int64_t key = (int64_t)estimate << ESTIMATE_SHIFT;
+    int64_t by_estimate = (int64_t)estimate << ESTIMATE_SHIFT;
+    int64_t staleness = !note_novelty(search, state, estimate);
+    int64_t by_novelty = by_estimate | staleness << LEADING_SHIFT;
+    int64_t by_goals = by_estimate | count_goals_left(model, state) << LEADING_SHIFT;
     for (uint32_t i = 0; i < search->plan.helpful.count; i++) {
         uint32_t action = search->plan.helpful.items[i];
         if (lz_model_all_hold(model, state, model->operators.items[action].needs)) {
-            push(search, HELPFUL, key + lz_lookahead_rank(&search->ahead, state, action), node,
-                 action);
+            uint32_t harm = lz_lookahead_harm(&search->ahead, state, action);
+            int64_t rank = harm < WORST_RANK ? harm : WORST_RANK;
+            push(search, NEAREST, by_estimate | rank, node, action);
+            push(search, NOVEL, by_novelty | rank, node, action);
+            push(search, FEWEST_GOALS, by_goals | rank, node, action);
         }
     }
     // The other actions are not even listed until this entry's turn comes.
-    int64_t staleness = !note_novelty(search, state, estimate);
-    push(search, NOVEL, key | staleness << STALE_SHIFT, node, LZ_NONE);
+    push(search, EVERYTHING, by_novelty, node, LZ_NONE);
 }
 
-// Evaluates a node if it is new, and returns the node that looking ahead leads to, or LZ_NONE.
+// Evaluates a node if it is new. Returns the node to look at next, or LZ_NONE to leave that to the
+// queues.
 static uint32_t expand(greedy *search, uint32_t node)
 {
     lz_search_space *space = search->space;
@@ -80,30 +108,39 @@ static uint32_t expand(greedy *search, uint32_t node)
     }
     if (estimate < search->best) {
         search->best = estimate;
-        search->turns[HELPFUL] -= BOOST;
+        search->turns[EVERYTHING] += BOOST;
     }
     lz_lookahead_begin(&search->ahead);
     queue_successors(search, node, estimate);
-    return lz_lookahead_follow(&search->ahead, node);
+    uint32_t near = lz_lookahead_follow(&search->ahead, node);
+    bool repairs = ++search->evaluations >= EVALUATIONS_BEFORE_REPAIRS;
+    if (!lz_search_space_is_goal(space, near)) {
+        push(search, RUSHED, estimate, lz_lookahead_rush(&search->ahead, near, repairs), LZ_NONE);
+    }
+    return near;
 }
 
-static uint32_t choose_queue(const greedy *search)
+// Returns QUEUE_COUNT if they are all empty.
+static queue_kind choose_queue(const greedy *search)
 {
-    uint32_t chosen = LZ_NONE;
-    for (uint32_t i = 0; i < QUEUE_COUNT; i++) {
-        if (search->queues[i].heap.count > 0 &&
-            (chosen == LZ_NONE || search->turns[i] < search->turns[chosen])) {
-            chosen = i;
+    queue_kind chosen = QUEUE_COUNT;
+    for (queue_kind queue = NEAREST; queue < QUEUE_COUNT; queue++) {
+        if (search->queues[queue].heap.count > 0 &&
+            (chosen == QUEUE_COUNT || search->turns[queue] < search->turns[chosen])) {
+            chosen = queue;
         }
     }
     return chosen;
 }
 
 // Returns the node that a queue's next entry leads to, or LZ_NONE.
-static uint32_t take(greedy *search, uint32_t queue)
+static uint32_t take(greedy *search, queue_kind queue)
 {
     lz_search_entry entry = lz_search_queue_pop(&search->queues[queue]);
     search->turns[queue]++;
+    if (queue == RUSHED) {
+        return entry.item;
+    }
     if (entry.detail != LZ_NONE) {
         return lz_search_space_step(search->space, entry.item, entry.detail, NULL);
     }
@@ -119,8 +156,8 @@ static uint32_t run(greedy *search)
     uint32_t node = 0;
     while (!lz_plan_budget_spent(search->space->budget)) {
         if (node == LZ_NONE) {
-            uint32_t queue = choose_queue(search);
-            if (queue == LZ_NONE) {
+            queue_kind queue = choose_queue(search);
+            if (queue == QUEUE_COUNT) {
                 break;
             }
             node = take(search, queue);

@@ -9,7 +9,8 @@ uint32_t lz_search_greedy(lz_search_space *space, const lz_relaxed *graph);
 
 /// Returns the cheapest goal node that costs less than `bound`, or LZ_NONE if there is none or the
 /// budget is spent. With a `weight` above 1 it is quicker, and may be that many times too dear.
-uint32_t lz_search_cheapest(lz_search_space *space, const lz_relaxed *graph, lz_amount bound, uint32_t weight);
+uint32_t lz_search_cheapest(lz_search_space *space, const lz_relaxed *graph, lz_amount bound,
+                            uint32_t weight);
 
 /// Removes steps that a plan can do without, for as long as the budget lasts.
 void lz_search_shorten(lz_search_space *space, lz_ids *plan);

@@ -114,8 +114,8 @@ static const lz_formula *translate_comparison(translator *from, const lz_test *t
     static const lz_formula_kind kinds[] = {LZ_FORMULA_EQUAL,   LZ_FORMULA_UNEQUAL,
                                             LZ_FORMULA_LESS,    LZ_FORMULA_AT_MOST,
                                             LZ_FORMULA_GREATER, LZ_FORMULA_AT_LEAST};
-    bool of_terms = test->kind <= LZ_TEST_UNEQUAL && is_term(from, test->left) &&
-                    is_term(from, test->right);
+    bool of_terms =
+        test->kind <= LZ_TEST_UNEQUAL && is_term(from, test->left) && is_term(from, test->right);
     const lz_formula *formula = NULL;
     if (of_terms) {
         uint32_t left = operand_term(from, test->left->operand);
@@ -126,7 +126,8 @@ static const lz_formula *translate_comparison(translator *from, const lz_test *t
                                   translate_expression(from, test->right));
     }
     LZ_PUSH(&from->errand->sources, (lz_errand_source){formula, test, from->clause});
-    return of_terms && test->kind == LZ_TEST_UNEQUAL ? lz_formula_not(from->task, formula) : formula;
+    return of_terms && test->kind == LZ_TEST_UNEQUAL ? lz_formula_not(from->task, formula)
+                                                     : formula;
 }
 
 static const lz_formula *translate_test(translator *from, const lz_test *test)
@@ -164,8 +165,10 @@ static uint32_t number_named_by(const translator *from, const lz_test *test)
         return LZ_NONE;
     }
     uint32_t variable = test->left->operand.value;
-    bool is_number = !is_term(from, test->right) || from->scope.items[variable].kind == LZ_KIND_NUMBER;
-    bool is_free = (from->in_facts >> variable & 1) == 0 && from->clause->terms[variable] == LZ_NONE;
+    bool is_number =
+        !is_term(from, test->right) || from->scope.items[variable].kind == LZ_KIND_NUMBER;
+    bool is_free =
+        (from->in_facts >> variable & 1) == 0 && from->clause->terms[variable] == LZ_NONE;
     return is_number && is_free ? variable : LZ_NONE;
 }
 

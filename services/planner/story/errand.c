@@ -132,7 +132,6 @@ static void fill_types(lz_errand *errand)
 {
     for (uint32_t kind = 0; kind < errand->story->kinds.count; kind++) {
         for (uint32_t i = 0; errand->types[kind] != LZ_NONE && i < errand->values.count; i++) {
-            
             if ((i < errand->open_count || kind == LZ_KIND_NUMBER) &&
                 lz_kind_within(errand->story, errand->kinds.items[i], kind)) {
                 lz_task_add_member(&errand->task, errand->types[kind], i);

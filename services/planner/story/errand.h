@@ -26,14 +26,14 @@ typedef struct lz_errand {
     lz_bindings bindings;
     lz_task task; // An action's schema has the action's index as its tag.
 
-    lz_ids values;        // For each object of the task.
-    lz_ids kinds;         // Likewise.
-    lz_table objects;     // From values.
-    uint32_t open_count;  // The objects that variables range over come first.
-    uint32_t *types;      // For each kind, or LZ_NONE until it is used.
-    uint32_t *relations;  // For each of the story's, or LZ_NONE if the goal does not depend on it.
-    lz_ids heads;         // For each relation of the task, the story's, or LZ_NONE.
-    uint32_t number_of;   // The function from an object that is a number to that number.
+    lz_ids values;       // For each object of the task.
+    lz_ids kinds;        // Likewise.
+    lz_table objects;    // From values.
+    uint32_t open_count; // The objects that variables range over come first.
+    uint32_t *types;     // For each kind, or LZ_NONE until it is used.
+    uint32_t *relations; // For each of the story's, or LZ_NONE if the goal does not depend on it.
+    lz_ids heads;        // For each relation of the task, the story's, or LZ_NONE.
+    uint32_t number_of;  // The function from an object that is a number to that number.
     LZ_ARRAY(const lz_errand_clause *) clauses; // For each schema.
     LZ_ARRAY(lz_errand_source) sources;
 } lz_errand;

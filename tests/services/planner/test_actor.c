@@ -11,9 +11,11 @@ static const char prelude[] =
     "hall, yard, tower: place. key, sword: item.\n"
     "public road(place, place). public has(character, item). public gold(character): number.\n"
     "initially road(hall, yard), road(yard, hall), road(yard, tower), road(tower, yard).\n"
-    "action go(Self: character, To: place) { needs at(Self, From), road(From, To). makes at(Self, To). }\n"
+    "action go(Self: character, To: place) { needs at(Self, From), road(From, To). makes at(Self, "
+    "To). }\n"
     "action take(Self: character, Thing: item) {\n"
-    "    needs at(Self, Place), at(Thing, Place), not has(_, Thing). makes has(Self, Thing), not at(Thing, _). }\n";
+    "    needs at(Self, Place), at(Thing, Place), not has(_, Thing). makes has(Self, Thing), not "
+    "at(Thing, _). }\n";
 
 typedef struct fixture {
     lz_bundle bundle;
@@ -24,12 +26,10 @@ typedef struct fixture {
 
 static void believe_all(fixture *made, const lz_store *store)
 {
-    for (uint32_t page = 0; page < store->pages.count; page++) {
-        for (uint32_t i = 0; i < store->pages.items[page].count; i++) {
-            const lz_term *fact = &store->pages.items[page].items[i].fact;
-            if (lz_story_predicate(made->story, fact->head)->kind == LZ_NONE) {
-                LZ_PUSH(&made->beliefs, *fact);
-            }
+    for (uint32_t head = 0; head < 2 * made->story->predicates.count; head++) {
+        lz_walk walk = lz_store_walk(store, &(lz_term){head});
+        while (lz_story_predicate(made->story, head)->kind == LZ_NONE && lz_walk_next(&walk)) {
+            LZ_PUSH(&made->beliefs, walk.entry.fact);
         }
     }
 }
@@ -87,7 +87,8 @@ static uint32_t object_named(const fixture *made, const char *name)
 
 static void believe_at(fixture *made, uint32_t object, const char *place)
 {
-    lz_term fact = {lz_relation(LZ_PREDICATE_AT, false), {lz_object_value(object), lz_object_value(object_named(made, place))}};
+    lz_term fact = {lz_relation(LZ_PREDICATE_AT, false),
+                    {lz_object_value(object), lz_object_value(object_named(made, place))}};
     LZ_PUSH(&made->beliefs, fact);
     lz_terms_sort_unique(&made->beliefs);
 }
@@ -109,11 +110,13 @@ static lz_outbox request_from(const fixture *made, uint32_t asker, uint32_t want
     return sent;
 }
 
-static void assert_answer(const fixture *made, uint32_t asker, uint32_t want, lz_plan_finding finding, const char *expected)
+static void assert_answer(const fixture *made, uint32_t asker, uint32_t want,
+                          lz_plan_finding finding, const char *expected)
 {
     lz_outbox sent = request_from(made, asker, want);
     lz_outbox answered = {0};
-    lz_planner_actor.step(made->actor, 0, lz_reader_over(sent.words.items, sent.words.count), &answered);
+    lz_planner_actor.step(made->actor, 0, lz_reader_over(sent.words.items, sent.words.count),
+                          &answered);
     lz_reader batch = lz_reader_over(answered.words.items, answered.words.count);
     lz_mail mail;
     assert_true(lz_mail_next(&batch, &mail));
@@ -146,12 +149,14 @@ static void assert_ann(const char *story, lz_plan_finding finding, const char *e
 static void test_actor_plans_from_the_beliefs_it_is_sent(void **state)
 {
     (void)state;
-    fixture made = open_story("character ann { at hall. want has(Self, key), at(Self, hall). } initially at(key, yard).");
+    fixture made = open_story(
+        "character ann { at hall. want has(Self, key), at(Self, hall). } initially at(key, yard).");
     uint32_t ann = object_named(&made, "ann");
     assert_answer(&made, ann, 0, LZ_FINDING_PLAN, "go(ann, yard) take(ann, key) go(ann, hall)");
     forget(&made, "at(key, yard)");
     assert_answer(&made, ann, 0, LZ_FINDING_NO_PLAN,
-                  "the goal has(ann, key) comes from take, which needs at(key, _), and nothing can achieve that");
+                  "the goal has(ann, key) comes from take, which needs at(key, _), and nothing can "
+                  "achieve that");
     believe_at(&made, object_named(&made, "key"), "hall");
     assert_answer(&made, ann, 0, LZ_FINDING_PLAN, "take(ann, key)");
     close_story(&made);
@@ -160,11 +165,13 @@ static void test_actor_plans_from_the_beliefs_it_is_sent(void **state)
 static void test_actor_uses_only_the_askers_actions(void **state)
 {
     (void)state;
-    assert_ann("role smith { } character bob: smith. character ann { want has(Self, sword). }"
-               "action forge(Self: smith, For: character) { makes has(For, sword). }"
-               "action gift(For: character) { makes has(For, sword). }",
-               LZ_FINDING_NO_PLAN,
-               "the goal has(ann, sword) comes from take, which needs at(ann, _), and nothing can achieve that");
+    assert_ann(
+        "role smith { } character bob: smith. character ann { at hall. want has(Self, sword). }"
+        "action forge(Self: smith, For: character) { makes has(For, sword). }"
+        "action gift(For: character) { makes has(For, sword). }",
+        LZ_FINDING_NO_PLAN,
+        "the goal has(ann, sword) comes from take, which needs at(sword, _), and nothing can "
+        "achieve that");
 }
 
 static void test_actor_prefers_the_cheaper_plan(void **state)
@@ -182,7 +189,8 @@ static void test_actor_applies_general_rules_once_for_each_new_binding(void **st
 {
     (void)state;
     assert_ann("public rich(character). character ann { at yard. want rich(Self). }"
-               "whenever at(C, yard), character(C) makes gold(C) += 1. whenever gold(C) >= 2 makes rich(C)."
+               "whenever at(C, yard), character(C) makes gold(C) += 1. whenever gold(C) >= 2 makes "
+               "rich(C)."
                "action stay(Self: character) { makes not road(yard, tower). cost 5. }"
                "whenever at(C, tower), character(C) makes gold(C) -= 1.",
                LZ_FINDING_PLAN, "go(ann, hall) go(ann, yard) go(ann, hall) go(ann, yard)");
@@ -191,13 +199,18 @@ static void test_actor_applies_general_rules_once_for_each_new_binding(void **st
 static void test_actor_minds_opposites_wildcards_and_learners(void **state)
 {
     (void)state;
-    assert_ann("belief safe(place). character bob. character ann { at hall. want safe(yard), not ~safe(_). }"
-               "action look(Self: character, Place: place) { makes Self learns ~safe(Place), Self learns safe(yard). cost 0.1. }"
-               "action tell(Self: character) { makes bob learns safe(yard). cost 0.1. }",
+    assert_ann("public calm(place). initially ~calm(yard). character ann { want not ~calm(_). }"
+               "action soothe(Self: character, Place: place) { makes calm(Place). }",
+               LZ_FINDING_PLAN, "soothe(ann, yard)");
+    assert_ann("belief safe(place). character bob. character ann { want safe(yard). }"
+               "action tell(Self: character) { makes knows(bob, safe(yard)). cost 0.1. }"
+               "action look(Self: character, Place: place) { makes safe(Place). }",
                LZ_FINDING_PLAN, "look(ann, yard)");
     assert_ann("character bob. character ann { at hall. want has(Self, key). }"
-               "initially at(key, hall), has(bob, key).", LZ_FINDING_NO_PLAN,
-               "the goal has(ann, key) comes from take, which needs not has(bob, key), and nothing can achieve that");
+               "initially at(key, hall), has(bob, key).",
+               LZ_FINDING_NO_PLAN,
+               "the goal has(ann, key) comes from take, which needs not has(bob, key), and nothing "
+               "can achieve that");
 }
 
 static void test_actor_binds_numbers(void **state)
@@ -205,26 +218,57 @@ static void test_actor_binds_numbers(void **state)
     (void)state;
     assert_ann("public price(item, number). initially price(key, 2), gold(ann) = 0.75."
                "character ann { want has(Self, key). }"
-               "action invest(Self: character, Gain: number) { needs Gain = gold(Self) * 1.001. makes gold(Self) += Gain. }"
+               "action invest(Self: character, Gain: number) { needs Gain = gold(Self) * 1.001. "
+               "makes gold(Self) += Gain. }"
                "action buy(Self: character, Thing: item, Price: number) {"
-               "    needs price(Thing, Price). succeeds if gold(Self) >= Price. makes has(Self, Thing), gold(Self) -= Price. }",
+               "    needs price(Thing, Price). succeeds if gold(Self) >= Price. makes has(Self, "
+               "Thing), gold(Self) -= Price. }",
                LZ_FINDING_PLAN, "invest(ann, 0.75) invest(ann, 1.501) buy(ann, key, 2)");
-    assert_ann("character ann { want has(Self, key). }"
-               "action buy(Self: character) { needs gold(Self) > 2. makes has(Self, key), gold(Self) -= 2. }",
+    assert_ann("public fed(character). character ann { want fed(Self). }action buy(Self: "
+               "character) { needs gold(Self) > 2. makes fed(Self), "
+               "gold(Self) -= 2. }",
                LZ_FINDING_NO_PLAN,
-               "the goal has(ann, key) comes from take, which needs at(ann, _), and nothing can achieve that");
+               "the goal fed(ann) comes from buy, which needs gold(ann) > 2, and nothing can "
+               "achieve that");
 }
 
 static void test_actor_names_a_loop_of_needs(void **state)
 {
     (void)state;
-    assert_ann("public hired(character). public skilled(character). character ann { want hired(Self). }"
-               "action apply(Self: character) { needs skilled(Self). makes hired(Self). }"
-               "action train(Self: character) { needs hired(Self). makes skilled(Self). }",
-               LZ_FINDING_NO_PLAN,
-               "the goal hired(ann) comes from apply, which needs skilled(ann); that comes from train, "
-               "which needs hired(ann), so these actions need each other in a loop");
-    assert_ann("character ann { want gold(Self) > 2. }", LZ_FINDING_NO_PLAN, "nothing can achieve the goal gold(ann) > 2");
+    assert_ann(
+        "public hired(character). public skilled(character). character ann { want hired(Self). }"
+        "action apply(Self: character) { needs skilled(Self). makes hired(Self). }"
+        "action train(Self: character) { needs hired(Self). makes skilled(Self). }",
+        LZ_FINDING_NO_PLAN,
+        "the goal hired(ann) comes from apply, which needs skilled(ann); that comes from train, "
+        "which needs hired(ann), so these actions need each other in a loop");
+    assert_ann("character ann { want gold(Self) > 2. }", LZ_FINDING_NO_PLAN,
+               "nothing can achieve the goal gold(ann) > 2");
+}
+
+static void test_actor_knows_that_one_sword_is_not_enough(void **state)
+{
+    (void)state;
+    static const char *const cases[][2] = {
+        {"5", "take(ann, sword) pray(ann) fight(ann)"},
+        {"6", "the goal won(ann) comes from fight, which needs might(ann) >= 6, and nothing can "
+              "achieve that"},
+    };
+    for (size_t i = 0; i < LZ_COUNT(cases); i++) {
+        lz_text story = {0};
+        lz_text_printf(
+            &story,
+            "public might(character): number. public won(character). public blessed(character)."
+            "character ann { at hall. want won(Self). } initially at(sword, hall)."
+            "whenever has(C, sword) makes might(C) += 3."
+            "action pray(Self: character) { needs has(Self, _), not blessed(Self). makes "
+            "blessed(Self), might(Self) += 2. }"
+            "action fight(Self: character) { succeeds if might(Self) >= %s. makes won(Self). }",
+            cases[i][0]);
+        assert_ann(lz_text_string(&story), i == 0 ? LZ_FINDING_PLAN : LZ_FINDING_NO_PLAN,
+                   cases[i][1]);
+        LZ_FREE(&story);
+    }
 }
 
 static void test_actor_runs_out_of_budget_on_an_endless_search(void **state)
@@ -289,9 +333,11 @@ static void test_actor_crowd_shares_groundings_and_answers(void **state)
 static void assert_reply(const char *goal, const char *extra, const char *part)
 {
     lz_text text = {0};
-    lz_text_printf(&text,
-                   "{\"domain\": \"(define (domain d) (:predicates (p) (q)) (:action a :effect (p)))\","
-                   "\"problem\": \"(define (problem p) (:goal %s))\" %s}", goal, extra);
+    lz_text_printf(
+        &text,
+        "{\"domain\": \"(define (domain d) (:predicates (p) (q)) (:action a :effect (p)))\","
+        "\"problem\": \"(define (problem p) (:goal %s))\" %s}",
+        goal, extra);
     json_t *request = json_loads(lz_text_string(&text), 0, NULL);
     json_t *reply = lz_planner_actor.answer(NULL, LZ_NONE, request);
     char *dumped = json_dumps(reply, JSON_COMPACT);
@@ -326,6 +372,7 @@ int main(void)
         cmocka_unit_test(test_actor_minds_opposites_wildcards_and_learners),
         cmocka_unit_test(test_actor_binds_numbers),
         cmocka_unit_test(test_actor_names_a_loop_of_needs),
+        cmocka_unit_test(test_actor_knows_that_one_sword_is_not_enough),
         cmocka_unit_test(test_actor_runs_out_of_budget_on_an_endless_search),
         cmocka_unit_test(test_actor_crowd_shares_groundings_and_answers),
         cmocka_unit_test(test_actor_answers_clients),

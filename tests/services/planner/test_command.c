@@ -63,11 +63,21 @@ static const char *beside(lz_text *path, const char *file, const char *name)
     return lz_text_string(path);
 }
 
+static uint32_t count_lines(const char *text)
+{
+    uint32_t count = 0;
+    for (; *text != '\0'; text++) {
+        count += *text == '\n';
+    }
+    return count;
+}
+
 static void check_everyday_case(const char *problem)
 {
     lz_text path = {0};
     lz_diags diags = {0};
-    lz_source *expected = lz_source_read(beside(&path, problem, "expected.txt"), (lz_span){0}, &diags);
+    lz_source *expected =
+        lz_source_read(beside(&path, problem, "expected.txt"), (lz_span){0}, &diags);
     lz_text steps = {0};
     for (const char *at = expected->text; (at = strstr(at, "plan: (")) != NULL;) {
         at += strlen("plan: ");
@@ -76,10 +86,12 @@ static void check_everyday_case(const char *problem)
     lz_outcome outcome =
         lz_test_lazzi("plan", beside(&path, problem, "domain.pddl"), problem, "--optimal", NULL);
     *strchr(outcome.out, ';') = '\0';
-    // The order of independent steps is free, so only the set of lines and their length must agree.
-    assert_int_equal(strlen(outcome.out), steps.count);
+    // A case may have several shortest plans, but all of them use the same actions.
+    assert_int_equal(count_lines(outcome.out), count_lines(lz_text_string(&steps)));
     char *rest = NULL;
-    for (char *line = strtok_r(outcome.out, "\n", &rest); line != NULL; line = strtok_r(NULL, "\n", &rest)) {
+    for (char *line = strtok_r(outcome.out, "\n", &rest); line != NULL;
+         line = strtok_r(NULL, "\n", &rest)) {
+        line[strcspn(line, " ")] = '\0';
         lz_assert_contains(lz_text_string(&steps), line);
     }
     assert_string_equal(outcome.err, "");
@@ -94,7 +106,8 @@ static void test_plan_solves_the_everyday_cases(void **state)
 {
     (void)state;
     glob_t found;
-    assert_int_equal(glob(LAZZI_EVERYDAY "/*/problem.pddl", 0, NULL, &found), 0);
+    assert_int_equal(
+        glob(LZ_PROJECT_DIR "/tests/services/planner/everyday/*/problem.pddl", 0, NULL, &found), 0);
     assert_int_equal(found.gl_pathc, 12);
     for (size_t i = 0; i < found.gl_pathc; i++) {
         check_everyday_case(found.gl_pathv[i]);
@@ -113,7 +126,8 @@ static void test_plan_solves_the_competition_problems(void **state)
         const char *problem = found.gl_pathv[i];
         const char *domain = beside(&path, problem, "domain.pddl");
         if (strcmp(problem, domain) != 0) {
-            lz_outcome outcome = lz_test_lazzi("plan", domain, problem, "--steps", "50000000", NULL);
+            lz_outcome outcome =
+                lz_test_lazzi("plan", domain, problem, "--steps", "50000000", NULL);
             assert_int_equal(outcome.status, 0);
             assert_int_equal(outcome.out[0], '(');
             lz_outcome_free(&outcome);

@@ -35,7 +35,8 @@ static const lz_formula *number(sample *made, int64_t value)
 
 static const lz_formula *count_is(sample *made, lz_formula_kind kind, int64_t value)
 {
-    return lz_formula_pair(&made->task, kind, lz_formula_atom(&made->task, COUNTER, NULL), number(made, value));
+    return lz_formula_pair(&made->task, kind, lz_formula_atom(&made->task, COUNTER, NULL),
+                           number(made, value));
 }
 
 static const lz_formula *random_condition(sample *made, uint32_t depth)
@@ -52,7 +53,8 @@ static const lz_formula *random_condition(sample *made, uint32_t depth)
     if (choice == 6) {
         return lz_formula_not(&made->task, left);
     }
-    return lz_formula_pair(&made->task, choice == 7 ? LZ_FORMULA_OR : LZ_FORMULA_AND, left, random_condition(made, depth - 1));
+    return lz_formula_pair(&made->task, choice == 7 ? LZ_FORMULA_OR : LZ_FORMULA_AND, left,
+                           random_condition(made, depth - 1));
 }
 
 static const lz_task_pattern *pattern_of(sample *made, const lz_formula *condition)
@@ -69,7 +71,8 @@ static lz_task_effect random_count_effect(sample *made)
         effect.amount = number(made, draw(made, LARGEST + 1));
     } else {
         effect.amount = number(made, choice == 1 ? 1 : -1);
-        effect.each = pattern_of(made, count_is(made, LZ_FORMULA_UNEQUAL, choice == 1 ? LARGEST : 0));
+        effect.each =
+            pattern_of(made, count_is(made, LZ_FORMULA_UNEQUAL, choice == 1 ? LARGEST : 0));
     }
     return effect;
 }
@@ -101,7 +104,8 @@ static sample random_sample(uint64_t seed)
     }
     made.definition = random_condition(&made, 2);
     lz_task_effect head = {LZ_CHANGE_ADD, lz_formula_atom(&made.task, DERIVED, NULL)};
-    lz_task_add_schema(&made.task, (lz_task_schema){LZ_SCHEMA_AXIOM, "p", 0, pattern_of(&made, made.definition), &head, 1});
+    lz_task_add_schema(&made.task, (lz_task_schema){LZ_SCHEMA_AXIOM, "p", 0,
+                                                    pattern_of(&made, made.definition), &head, 1});
     assert_int_equal(lz_task_stratify(&made.task), LZ_NONE);
     for (uint32_t i = 0, count = ACTIONS + draw(&made, 3); i < count; i++) {
         add_random_schema(&made, i < ACTIONS ? LZ_SCHEMA_ACTION : LZ_SCHEMA_RULE);
@@ -116,7 +120,8 @@ static bool holds(const sample *made, const lz_formula *formula, uint32_t state)
     const lz_formula *const *parts = formula->parts.items;
     switch (formula->kind) {
     case LZ_FORMULA_ATOM:
-        return formula->relation == DERIVED ? holds(made, made->definition, state) : (state >> formula->relation & 1) != 0;
+        return formula->relation == DERIVED ? holds(made, made->definition, state)
+                                            : (state >> formula->relation & 1) != 0;
     case LZ_FORMULA_NOT:
         return !holds(made, parts[0], state);
     case LZ_FORMULA_AND:
@@ -125,7 +130,7 @@ static bool holds(const sample *made, const lz_formula *formula, uint32_t state)
         return holds(made, parts[0], state) || holds(made, parts[1], state);
     default: {
         int64_t gap = (state >> BASIC) - parts[1]->number / LZ_AMOUNT_ONE;
-        bool results[] = {gap < 0, gap <= 0, gap == 0, gap != 0, gap >= 0, gap > 0};
+        bool results[] = {gap<0, gap <= 0, gap == 0, gap != 0, gap >= 0, gap> 0};
         return results[formula->kind - LZ_FORMULA_LESS];
     }
     }
@@ -136,12 +141,14 @@ static bool matches(const sample *made, const lz_task_pattern *pattern, uint32_t
     bool all = true;
     for (uint32_t i = 0; pattern != NULL && i < pattern->guards.count + pattern->rest.count; i++) {
         uint32_t guards = pattern->guards.count;
-        all &= holds(made, i < guards ? pattern->guards.items[i] : pattern->rest.items[i - guards], state);
+        all &= holds(made, i < guards ? pattern->guards.items[i] : pattern->rest.items[i - guards],
+                     state);
     }
     return all;
 }
 
-static uint32_t apply(const sample *made, const lz_task_schema *schema, uint32_t read, uint32_t state)
+static uint32_t apply(const sample *made, const lz_task_schema *schema, uint32_t read,
+                      uint32_t state)
 {
     uint32_t added = 0;
     for (uint32_t i = 0; i < schema->effect_count; i++) {
@@ -246,7 +253,8 @@ static bool is_right(sample *made, const lz_plan_options *options, uint32_t stat
     lz_amount least = least_cost(made, state);
     bool right = solution.kind == LZ_SOLUTION_NO_PLAN && solution.needs.count > 0;
     if (least != INT64_MAX) {
-        right = solution.kind == (holds(made, made->task.goal, state) ? LZ_SOLUTION_EMPTY : LZ_SOLUTION_PLAN) &&
+        right = solution.kind ==
+                    (holds(made, made->task.goal, state) ? LZ_SOLUTION_EMPTY : LZ_SOLUTION_PLAN) &&
                 (options->cheapest_steps == 0 || (solution.is_cheapest && solution.cost == least));
         for (int i = 0; right && i < 8; i++) {
             right = reaches_goal(made, &solution, state, options->partial_order && i > 0);
