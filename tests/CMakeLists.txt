@@ -1,3 +1,5 @@
 add_subdirectory(support)
 lazzi_add_folders(tests/common)
 lazzi_add_folders(tests/services)
+add_subdirectory(system)
+add_subdirectory(cluster)

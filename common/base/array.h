@@ -32,9 +32,12 @@ typedef LZ_ARRAY(uint32_t) lz_ids;
 
 /// Inserts a value before position `index`, keeping the order of the rest.
 #define LZ_INSERT(array, index, ...)                                                               \
-    (LZ_RESERVE(array, (size_t)(array)->count + 1),                                                \
-     lz_array_open((array)->items, &(array)->count, (index), sizeof *(array)->items),              \
-     (void)((array)->items[index] = (__VA_ARGS__)))
+    do {                                                                                           \
+        uint32_t insert_at = (index);                                                              \
+        LZ_RESERVE(array, (size_t)(array)->count + 1);                                             \
+        lz_array_open((array)->items, &(array)->count, insert_at, sizeof *(array)->items);         \
+        (array)->items[insert_at] = (__VA_ARGS__);                                                 \
+    } while (0)
 
 /// Removes the item at `index`, keeping the order of the rest.
 #define LZ_REMOVE(array, index)                                                                    \

@@ -1,6 +1,7 @@
 #include "host/launcher.h"
 
 #include "bus/clock.h"
+#include "host/private_folder.h"
 #include "host/signals.h"
 
 #include <errno.h>
@@ -190,6 +191,7 @@ int lz_launcher_run(const lz_config *config, const char *const *stage_words, lz_
         stop_stage(&self);
     }
     watch(&self);
+    lz_sweep_private_folder(lz_text_string(&endpoint));
     LZ_FREE(&endpoint);
     LZ_FREE(&self.children);
     close(self.signals);

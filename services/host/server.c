@@ -2,12 +2,12 @@
 
 #include "bus/clock.h"
 #include "bus/dispatcher.h"
+#include "host/private_folder.h"
 #include "host/reporter.h"
 #include "host/signals.h"
 #include "stage/door.h"
 #include "stage/feed.h"
 
-#include <errno.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -37,23 +37,6 @@ typedef struct server {
     lz_stage *stage;
 } server;
 
-static bool add_private_endpoint(server *self, const char *name, lz_text *endpoint)
-{
-    if (self->folder.count == 0) {
-        const char *temporary = getenv("TMPDIR");
-        bool fits = temporary != NULL && temporary[0] == '/' && strlen(temporary) < FOLDER_MAX;
-        lz_text_printf(&self->folder, "%s/lazzi-XXXXXX", fits ? temporary : "/tmp");
-        if (mkdtemp(self->folder.items) == NULL) {
-            lz_diags_error(self->diags, (lz_span){0},
-                           "cannot make a folder for sockets in '%s': %s",
-                           fits ? temporary : "/tmp", strerror(errno));
-            return false;
-        }
-    }
-    lz_text_printf(endpoint, "ipc://%s/%s", lz_text_string(&self->folder), name);
-    return true;
-}
-
 // Unless the config says, the feed goes beside the door, and workers use a private socket.
 static bool choose_endpoint(server *self, lz_port port, lz_text *endpoint)
 {
@@ -65,7 +48,8 @@ static bool choose_endpoint(server *self, lz_port port, lz_text *endpoint)
     } else if (port != LZ_PORT_BUS && strncmp(door, "tcp", 3) == 0) {
         lz_text_printf(endpoint, "%.*s:*", (int)(strrchr(door, ':') - door), door);
     } else {
-        return add_private_endpoint(self, port == LZ_PORT_BUS ? "bus" : "feed", endpoint);
+        return lz_private_endpoint(&self->folder, port == LZ_PORT_BUS ? "bus" : "feed", endpoint,
+                                   self->diags);
     }
     return true;
 }

@@ -50,7 +50,8 @@ static void tell_learners(lz_world *world, const lz_effects *effects, const lz_b
         lz_value learner = lz_operand_value(effect->learner, bindings);
         lz_change change = {lz_pattern_fill(&effect->pattern, bindings),
                             effect->kind == LZ_EFFECT_ADD};
-        lz_world_tell(world, learner, &change, LZ_ORIGIN_TOLD, performer);
+        lz_world_tell(world, learner, &change,
+                      learner == performer ? LZ_ORIGIN_SELF : LZ_ORIGIN_TOLD, performer);
     }
 }
 

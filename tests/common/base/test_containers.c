@@ -1,3 +1,4 @@
+#include "base/heap.h"
 #include "base/random.h"
 #include "base/symbols.h"
 #include "base/table.h"
@@ -81,9 +82,36 @@ static void test_words_read_back_and_fail_when_cut_short(void **state)
     LZ_FREE(&words);
 }
 
+static void test_array_inserts_at_an_index_that_reads_its_own_count(void **state)
+{
+    (void)state;
+    lz_ids ids = {0};
+    LZ_INSERT(&ids, ids.count, 2);
+    LZ_INSERT(&ids, ids.count, 3);
+    LZ_INSERT(&ids, 0, 1);
+    assert_int_equal(ids.count, 3);
+    assert_memory_equal(ids.items, ((uint32_t[]){1, 2, 3}), 3 * sizeof(uint32_t));
+    LZ_FREE(&ids);
+}
+
+static void test_heap_gives_keys_in_order(void **state)
+{
+    (void)state;
+    lz_heap heap = {0};
+    for (uint64_t i = 0; i < 101; i++) {
+        lz_heap_push(&heap, i * 37 % 101);
+    }
+    for (uint64_t i = 0; i < 101; i++) {
+        assert_int_equal(lz_heap_pop(&heap), i);
+    }
+    LZ_FREE(&heap);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(test_array_inserts_at_an_index_that_reads_its_own_count),
+        cmocka_unit_test(test_heap_gives_keys_in_order),
         cmocka_unit_test(test_table_agrees_with_an_array),
         cmocka_unit_test(test_symbols_are_dense_and_stay_put),
         cmocka_unit_test(test_arena_restore_keeps_what_came_before),

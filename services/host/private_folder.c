@@ -1,0 +1,49 @@
+#include "host/private_folder.h"
+
+#include <errno.h>
+#include <fnmatch.h>
+#include <string.h>
+#include <unistd.h>
+
+enum {
+    PARENT_MAX = 72
+}; // Leaves room for the rest within an ipc path.
+
+static const char *parent_folder(void)
+{
+    const char *chosen = getenv("TMPDIR");
+    return chosen != NULL && chosen[0] == '/' && strlen(chosen) < PARENT_MAX ? chosen : "/tmp";
+}
+
+bool lz_private_endpoint(lz_text *folder, const char *name, lz_text *endpoint, lz_diags *diags)
+{
+    if (folder->count == 0) {
+        lz_text_printf(folder, "%s/lazzi-sockets-XXXXXX", parent_folder());
+        if (mkdtemp(folder->items) == NULL) {
+            lz_diags_error(diags, (lz_span){0}, "cannot make a folder for sockets in '%s': %s",
+                           parent_folder(), strerror(errno));
+            return false;
+        }
+    }
+    lz_text_printf(endpoint, "ipc://%s/%s", lz_text_string(folder), name);
+    return true;
+}
+
+void lz_sweep_private_folder(const char *bus_endpoint)
+{
+    static const char *const files[] = {"bus", "bus.lock", "feed", "feed.lock"};
+    if (fnmatch("ipc://*/lazzi-sockets-?????\?/bus", bus_endpoint, 0) != 0) {
+        return;
+    }
+    lz_text path = {0};
+    lz_text_add(&path, bus_endpoint + strlen("ipc://"));
+    uint32_t folder = path.count - (uint32_t)strlen("bus");
+    for (size_t i = 0; i < LZ_COUNT(files); i++) {
+        path.count = folder;
+        lz_text_add(&path, files[i]);
+        unlink(lz_text_string(&path));
+    }
+    path.count = folder;
+    rmdir(lz_text_string(&path));
+    LZ_FREE(&path);
+}
