@@ -64,7 +64,8 @@ void lz_beliefs_start(lz_thought *thought)
     lz_bindings self = lz_thought_self(thought);
     for (uint32_t relation = 0; relation < lz_relation(story->predicates.count, false);
          relation++) {
-        if (lz_story_predicate(story, relation)->visibility != LZ_SECRET) {
+        lz_visibility visibility = lz_story_predicate(story, relation)->visibility;
+        if (visibility != LZ_SECRET && visibility != LZ_VISIBLE) {
             continue;
         }
         for (lz_walk walk =

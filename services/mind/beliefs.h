@@ -3,7 +3,7 @@
 
 #include "mind/character.h"
 
-/// Gives a new character its role's beliefs and its own secrets.
+/// Gives a new character the facts about itself, and its role's beliefs.
 void lz_beliefs_start(lz_thought *thought);
 
 /// A removal may have LZ_NOTHING for an argument, and then removes every match.

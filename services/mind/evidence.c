@@ -66,6 +66,62 @@ void lz_evidence_gather(lz_evidence *evidence, const lz_thought *thought, const 
     lz_terms_sort_unique(&evidence->facts);
 }
 
+static void list_objects(const lz_evidence *evidence, const lz_story *story, uint32_t kind,
+                         lz_ids *values)
+{
+    lz_term wanted = {lz_relation(story->kinds.items[kind].predicate, false)};
+    for (lz_walk walk = lz_store_walk(&story->fixed_named, &wanted); lz_walk_next(&walk);) {
+        LZ_PUSH(values, walk.entry.fact.args[0]);
+    }
+    for (uint32_t i = 0; i < evidence->crowd.count; i++) {
+        if (lz_story_is_a(story, evidence->crowd.items[i], kind)) {
+            LZ_PUSH(values, evidence->crowd.items[i]);
+        }
+    }
+}
+
+static void add_zeros_of(lz_evidence *evidence, const lz_thought *thought, uint32_t predicate)
+{
+    enum {
+        COMBINATIONS_MAX = 4096
+    };
+    const lz_signature *signature = &thought->story->predicates.items[predicate].signature;
+    lz_ids choices[LZ_ARITY_MAX] = {0};
+    uint64_t combinations = 1;
+    for (uint32_t i = 0; i < signature->arity && combinations <= COMBINATIONS_MAX; i++) {
+        list_objects(evidence, thought->story, signature->kinds[i], &choices[i]);
+        combinations *= choices[i].count;
+    }
+    for (uint32_t number = 0; combinations <= COMBINATIONS_MAX && number < combinations; number++) {
+        lz_term fact = {lz_relation(predicate, false)};
+        for (uint32_t i = 0, rest = number; i < signature->arity && choices[i].count > 0;
+             rest /= choices[i++].count) {
+            fact.args[i] = choices[i].items[rest % choices[i].count];
+        }
+        if (lz_view_value(&thought->view, &fact) == LZ_NOTHING) {
+            fact.args[signature->arity] = lz_number_value(0);
+            LZ_PUSH(&evidence->facts, fact);
+        }
+    }
+    for (int i = 0; i < LZ_ARITY_MAX; i++) {
+        LZ_FREE(&choices[i]);
+    }
+}
+
+void lz_evidence_add_zeros(lz_evidence *evidence, const lz_thought *thought,
+                           const lz_ids *predicates)
+{
+    uint32_t before = evidence->facts.count;
+    for (uint32_t i = 0; i < predicates->count; i++) {
+        if (thought->story->predicates.items[predicates->items[i]].is_quantity) {
+            add_zeros_of(evidence, thought, predicates->items[i]);
+        }
+    }
+    if (evidence->facts.count > before) {
+        lz_terms_sort_unique(&evidence->facts);
+    }
+}
+
 void lz_evidence_free(lz_evidence *evidence)
 {
     LZ_FREE(&evidence->facts);

@@ -18,4 +18,9 @@ void lz_evidence_about(lz_evidence *evidence, const lz_story *story, lz_value va
 void lz_evidence_gather(lz_evidence *evidence, const lz_thought *thought, const lz_ids *predicates,
                         uint32_t crowd_limit);
 
+/// Adds a 0 for each quantity among the predicates that has no value, as DeLP knows no defaults.
+/// A quantity with over 4,096 combinations of arguments, or a number among them, gets none.
+void lz_evidence_add_zeros(lz_evidence *evidence, const lz_thought *thought,
+                           const lz_ids *predicates);
+
 void lz_evidence_free(lz_evidence *evidence);

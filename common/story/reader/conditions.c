@@ -204,13 +204,9 @@ static bool read_test(lz_parser *parser, lz_setting setting, test_list *tests)
     if (knower.kind != LZ_OPERAND_ANY && !lz_is_self(parser, knower)) {
         test.pattern = lz_knowing(parser, knower, &test.pattern);
     }
-    for (uint32_t i = 0; setting == LZ_IN_RULE && i < test.pattern.count; i++) {
+    for (uint32_t i = 0;
+         setting == LZ_IN_RULE && test.kind == LZ_TEST_PRESENT && i < test.pattern.count; i++) {
         lz_operand *argument = &test.pattern.args[i];
-        if (argument->kind == LZ_OPERAND_ANY && test.kind == LZ_TEST_ABSENT) {
-            return lz_parser_error(parser, test.span,
-                                   "in a rule, 'not' cannot take '_'; conclude a predicate of its "
-                                   "own and use 'not' on that");
-        }
         if (argument->kind == LZ_OPERAND_ANY &&
             !lz_scope_add(parser, test.span, "_", LZ_NONE, argument)) {
             return false;

@@ -66,6 +66,7 @@ static void ask(lz_thought *thought, uint32_t assumption)
                         fill(thought, &supertask_of(thought)->assumptions.items[assumption])};
     lz_evidence evidence = {0};
     lz_evidence_gather(&evidence, thought, &reach->predicates, CROWD_IN_AN_ARGUMENT);
+    lz_evidence_add_zeros(&evidence, thought, &reach->predicates);
     lz_ids rules = {0};
     for (uint32_t i = 0; i < reach->rules.count; i++) {
         if (holds_rule(thought, reach->rules.items[i])) {
