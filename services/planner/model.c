@@ -195,7 +195,7 @@ lz_amount lz_model_step(const lz_model_stepper *stepper, uint32_t action, const 
     memcpy(after, before, model->state_words * sizeof *after);
     apply(stepper, &model->operators.items[action], before, after, &result);
     finish_changes(model, after, &result);
-    if (model->operators.count > model->action_count) {
+    if (lz_model_has_rules(model)) {
         fire_rules(stepper, before, after, &result);
     }
     return result.cost;

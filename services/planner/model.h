@@ -19,7 +19,9 @@ typedef struct lz_model_effect {
     uint32_t target; // A literal to make true, or a variable.
     uint32_t amount; // An expression.
     lz_model_range condition;
-    lz_model_range gives; // The literals that it may make true.
+    /// The literals that it may make true. Only a rule cares that a comparison turns false, so
+    /// without rules those are left out.
+    lz_model_range gives;
 } lz_model_effect;
 
 /// An action or a rule.
@@ -108,6 +110,11 @@ static inline bool lz_model_all_hold(const lz_model *model, const uint64_t *stat
         }
     }
     return true;
+}
+
+static inline bool lz_model_has_rules(const lz_model *model)
+{
+    return model->operators.count > model->action_count;
 }
 
 static inline bool lz_model_is_numeric(const lz_model_effect *effect)

@@ -197,6 +197,7 @@ static bool bind_effect(const inquiry *ask, const lz_task_effect *effect,
         return false;
     }
     memset(ground->bindings, 0xff, bindings_size(ask));
+    ground->budget.steps -= ground->task->variable_types.count;
     for (uint32_t i = 0; i < effect->target->terms.count; i++) {
         uint32_t term = effect->target->terms.items[i];
         uint32_t wanted = object_in(need, i);
@@ -254,7 +255,7 @@ static lz_solution_need next_need(inquiry *ask, const lz_solution_need *need)
     lz_solution_need loop = {0};
     for (uint32_t i = 0; need->formula->kind == LZ_FORMULA_ATOM && i < task->schemas.count; i++) {
         const lz_task_schema *schema = &task->schemas.items[i];
-        for (uint32_t k = 0; k < schema->effect_count; k++) {
+        for (uint32_t k = 0; k < schema->effect_count && ask->ground->budget.steps >= 0; k++) {
             if (!bind_effect(ask, &schema->effects[k], need) ||
                 !effect_is_blocked(ask, schema, &schema->effects[k])) {
                 continue;
@@ -282,6 +283,8 @@ static void follow_chain(inquiry *ask)
         }
         need = next_need(ask, &need);
     }
+    // A chain that was cut short may end in a need that something does achieve.
+    solution->needs.count = ask->ground->budget.steps >= 0 ? solution->needs.count : 1;
 }
 
 void lz_explain_obstacle(lz_ground *ground, const bool *reached, lz_solution *solution)

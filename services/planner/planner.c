@@ -37,9 +37,8 @@ static bool find_any(attempt *run)
     lz_plan_budget before = solution->left;
     lz_search_space space =
         lz_search_space_make(&run->focus.model, run->focus.start, run->arena, &solution->left);
-    uint32_t goal = lz_search_greedy(&space, &run->graph);
-    if (goal != LZ_NONE) {
-        lz_search_space_path(&space, goal, &run->plan);
+    bool found = lz_search_any(&space, &run->graph, &run->plan);
+    if (found) {
         solution->left.bytes = before.bytes;
         int64_t searched = before.steps - solution->left.steps;
         lz_plan_budget part = set_aside(&solution->left, searched / 2 + LEAST_SHORTENING_STEPS);
@@ -51,7 +50,7 @@ static bool find_any(attempt *run)
     solution->states += space.nodes.count;
     lz_search_space_free(&space);
     lz_arena_restore(run->arena, mark);
-    return goal != LZ_NONE;
+    return found;
 }
 
 // Returns whether the search finished.

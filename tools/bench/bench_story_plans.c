@@ -175,6 +175,16 @@ run->steps += steps->count;
 }
 }
 
+static void apply(const trial *run, const lz_effects *effects, const lz_bindings *bindings)
+{
+    lz_changes changes = {0};
+    lz_view_resolve(&run->view, effects, bindings, LZ_NOTHING, &changes);
+    for (uint32_t i = 0; i < changes.count; i++) {
+        lz_view_change(&run->view, &changes.items[i], (lz_provenance){0}, NULL);
+    }
+    LZ_FREE(&changes);
+}
+
 static void perform(const trial *run, const lz_term *step)
 {
     const lz_action *action = &run->story->actions.items[step->head];
@@ -183,12 +193,15 @@ static void perform(const trial *run, const lz_term *step)
         fputs("a plan's first step cannot be done\n", stderr);
         exit(1);
     }
-    lz_changes changes = {0};
-    lz_view_resolve(&run->view, &action->makes, &bindings, LZ_NOTHING, &changes);
-    for (uint32_t i = 0; i < changes.count; i++) {
-        lz_view_change(&run->view, &changes.items[i], (lz_provenance){0}, NULL);
+    apply(run, &action->makes, &bindings);
+    // The story's one general rule does no harm by firing again.
+    const lz_general_rule *rule = &run->story->general_rules.items[0];
+    lz_matches matches = {0};
+    lz_match_all(&run->view, &rule->condition, &(lz_bindings){0}, UINT32_MAX, &matches);
+    for (uint32_t i = 0; i < matches.count; i++) {
+        apply(run, &rule->makes, &matches.items[i]);
     }
-    LZ_FREE(&changes);
+    LZ_FREE(&matches);
 }
 
 static void take_turn(trial *run, uint32_t character, const lz_role *role)

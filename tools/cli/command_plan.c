@@ -115,7 +115,7 @@ static lz_exit run(const lz_arguments *arguments)
 static const lz_flag flags[] = {
     {"optimal", NULL, "Find the cheapest plan"},
     {"links", NULL, "Add the plan's causal links and the orderings that it needs"},
-    {"steps", "N", "Give up after N steps of work (default 50000000000, a few minutes)"},
+    {"steps", "N", "Give up after N steps of work (default 50000000000)"},
     {"memory", "MB", "Give up at about this much memory (default 2048)"},
     {"statistics", NULL, "Add how much work it took"},
     {0},

@@ -61,9 +61,6 @@ static void find_given(const survey *look)
         look->is_given[lz_model_literal(model->axioms.items[i].head, true)] = true;
         look->is_given[lz_model_literal(model->axioms.items[i].head, false)] = true;
     }
-    for (uint32_t i = 0; i < model->comparisons.count; i++) {
-        look->is_given[lz_model_literal(model->comparisons.items[i].proposition, false)] = true;
-    }
 }
 
 // A need that an action uses up for good, or LZ_NONE.

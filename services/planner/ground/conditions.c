@@ -24,7 +24,7 @@ static int compare_literals(const void *left, const void *right)
     return lz_order(*(const uint32_t *)left, *(const uint32_t *)right);
 }
 
-static void sort_literals(uint32_t *literals, uint32_t count)
+void lz_ground_sort(uint32_t *literals, uint32_t count)
 {
     if (count > SHORT_LIST) {
         lz_array_sort(literals, count, sizeof *literals, compare_literals);
@@ -44,7 +44,7 @@ bool lz_ground_tidy(lz_ground *ground, uint32_t mark)
 {
     uint32_t *literals = ground->stack.items + mark;
     uint32_t count = ground->stack.count - mark;
-    sort_literals(literals, count);
+    lz_ground_sort(literals, count);
     uint32_t kept = count > 0;
     for (uint32_t i = 1; i < count; i++) {
         if (literals[i] == (literals[kept - 1] ^ 1)) {

@@ -63,6 +63,17 @@ static inline void mark_all(analysis *run, lz_model_range range)
     }
 }
 
+// A rule whose condition always holds is never newly true.
+static bool can_fail(const analysis *run, lz_model_range condition)
+{
+    for (uint32_t i = 0; i < condition.count; i++) {
+        if (run->marks[lz_model_literals(run->model, condition)[i] ^ 1]) {
+            return true;
+        }
+    }
+    return false;
+}
+
 // Items are the operators and then the axioms.
 static bool reach_item(analysis *run, uint32_t item)
 {
@@ -76,7 +87,8 @@ static bool reach_item(analysis *run, uint32_t item)
         return fires;
     }
     const lz_model_operator *action = &model->operators.items[item];
-    if (!lz_focus_all(model, run->marks, action->needs)) {
+    if (!lz_focus_all(model, run->marks, action->needs) ||
+        (item >= model->action_count && !can_fail(run, action->needs))) {
         return false;
     }
     mark_all(run, action->gives);
@@ -107,7 +119,7 @@ static void reach_from(analysis *run, const uint64_t *state, lz_plan_budget *bud
     for (uint32_t i = 0; i < model->axioms.count; i++) {
         mark(run, lz_model_literal(model->axioms.items[i].head, false));
     }
-    for (uint32_t i = 0; i < model->comparisons.count; i++) {
+    for (uint32_t i = 0; !lz_model_has_rules(model) && i < model->comparisons.count; i++) {
         mark(run, lz_model_literal(model->comparisons.items[i].proposition, false));
     }
     sweep(run, model->operators.count + model->axioms.count, reach_item, budget);

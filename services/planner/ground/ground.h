@@ -104,6 +104,8 @@ bool lz_ground_conjoin(lz_ground *ground, const lz_formula *formula, bool positi
 /// Likewise, for the pattern that a join has just matched.
 bool lz_ground_conjoin_match(const lz_ground_join *join);
 
+void lz_ground_sort(uint32_t *literals, uint32_t count);
+
 /// Sorts the stack above `mark` and drops repeats. Returns false if two literals are opposite.
 bool lz_ground_tidy(lz_ground *ground, uint32_t mark);
 

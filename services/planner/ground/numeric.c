@@ -120,6 +120,13 @@ uint32_t lz_ground_expression(lz_ground *ground, const lz_formula *formula)
                                                 .reads = UINT64_C(1) << variable % 64});
 }
 
+// As in `strength(A) > strength(B)` where A is B, which bounds on the value would not rule out.
+static bool is_absurd(const lz_ground *ground, lz_formula_kind kind, uint32_t difference)
+{
+    const lz_model_expression *node = &ground->model.expressions.items[difference];
+    return node->left == node->right && !lz_formula_compare(kind, 0);
+}
+
 bool lz_ground_conjoin_comparison(lz_ground *ground, const lz_formula *comparison, bool positive)
 {
     lz_formula_kind kind = positive ? comparison->kind : lz_formula_opposite(comparison->kind);
@@ -129,6 +136,9 @@ bool lz_ground_conjoin_comparison(lz_ground *ground, const lz_formula *compariso
         return lz_formula_compare(kind, constant);
     }
     uint32_t expression = combine(ground, difference.kind, difference.parts);
+    if (is_absurd(ground, kind, expression)) {
+        return false;
+    }
     uint64_t key = lz_table_pair(kind, expression);
     uint32_t proposition = lz_table_get(&ground->comparisons, key);
     if (proposition == LZ_NONE) {
@@ -166,9 +176,9 @@ bool lz_ground_find_comparison(lz_ground *ground, const lz_formula *comparison, 
     if (lz_ground_constant(ground, &difference, &constant)) {
         return lz_formula_compare(kind, constant);
     }
-    uint64_t key = lz_table_pair(kind, find_expression(ground, &difference));
-    *proposition = lz_table_get(&ground->comparisons, key);
-    return true;
+    uint32_t expression = find_expression(ground, &difference);
+    *proposition = lz_table_get(&ground->comparisons, lz_table_pair(kind, expression));
+    return expression == LZ_NONE || !is_absurd(ground, kind, expression);
 }
 
 // The ways in which an expression may move, as a set.
@@ -253,7 +263,8 @@ static bool may_help(const lz_ground *ground, const lz_model_effect *effect,
     if (sets_constant(model, effect) &&
         substitute(model, comparison->expression, effect->target,
                    model->expressions.items[effect->amount].number, &difference)) {
-        return lz_formula_compare(comparison->kind, difference);
+        return difference == LZ_AMOUNT_UNDEFINED ||
+               lz_formula_compare(comparison->kind, difference);
     }
     uint32_t moves = movement(ground, effect);
     uint32_t ways = response(model, comparison->expression, effect->target);
@@ -271,6 +282,11 @@ static lz_model_range list_helped(lz_ground *ground, const lz_model_effect *effe
         const lz_model_comparison *comparison = &ground->model.comparisons.items[readers->items[i]];
         if (may_help(ground, effect, comparison)) {
             LZ_PUSH(&ground->stack, lz_model_literal(comparison->proposition, true));
+        }
+        lz_model_comparison opposite = {.kind = lz_formula_opposite(comparison->kind),
+                                        .expression = comparison->expression};
+        if (lz_model_has_rules(&ground->model) && may_help(ground, effect, &opposite)) {
+            LZ_PUSH(&ground->stack, lz_model_literal(comparison->proposition, false));
         }
     }
     ground->budget.steps -= readers->count;

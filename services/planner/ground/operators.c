@@ -17,19 +17,15 @@ typedef struct draft {
     lz_amount cost;
 } draft;
 
-static bool contains(const uint32_t *literals, uint32_t count, uint32_t literal)
-{
-    for (uint32_t i = 0; i < count; i++) {
-        if (literals[i] == literal) {
-            return true;
-        }
-    }
-    return false;
-}
-
+// The needs are sorted.
 static bool is_needed(const draft *made, uint32_t literal)
 {
-    return contains(made->ground->stack.items, made->need_count, literal);
+    const uint32_t *needs = made->ground->stack.items;
+    uint32_t first = 0;
+    for (uint32_t count = made->need_count; count > 1; count -= count / 2) {
+        first += needs[first + count / 2] <= literal ? count / 2 : 0;
+    }
+    return made->need_count > 0 && needs[first] == literal;
 }
 
 // Adds an effect whose condition is the stack above the needs, and leaves that there.
@@ -157,19 +153,19 @@ static bool compile_conditional(lz_ground_join *join)
     return true;
 }
 
-// An addition outweighs a deletion, and a plain action need not give what it needs.
+// An addition sorts before a deletion and outweighs it. A plain action need not give what it needs.
 static lz_model_range keep_gives(const draft *made, bool is_plain)
 {
     lz_ground *ground = made->ground;
-    const lz_ids *gives = &ground->gives;
+    lz_ids *gives = &ground->gives;
+    lz_ground_sort(gives->items, gives->count);
     for (uint32_t i = 0; i < gives->count; i++) {
         uint32_t literal = gives->items[i];
-        bool is_undone = literal % 2 == 1 && contains(gives->items, gives->count, literal ^ 1);
-        if (!is_undone && !(is_plain && is_needed(made, literal))) {
+        bool is_settled = i > 0 && gives->items[i - 1] / 2 == literal / 2;
+        if (!is_settled && !(is_plain && is_needed(made, literal))) {
             LZ_PUSH(&ground->stack, literal);
         }
     }
-    ground->budget.steps -= (int64_t)gives->count * gives->count / 16;
     return lz_ground_keep(ground, made->need_count);
 }
 

@@ -1,6 +1,10 @@
 // Reads actions and derived predicates.
 #include "planner/pddl/reader.h"
 
+enum {
+    MOST_EFFECT_CONDITIONS = 1 << 22 // Each nested `when` repeats those around it.
+};
+
 // The `forall` and `when` around an effect.
 typedef struct setting {
     lz_ids *variables;
@@ -10,14 +14,20 @@ typedef struct setting {
 
 static void read_effect(lz_pddl_reader *reader, const lz_pddl_node *node, setting *around);
 
-static void add_effect(lz_pddl_reader *reader, setting *around, lz_task_effect effect)
+static void add_effect(lz_pddl_reader *reader, const lz_pddl_node *node, setting *around,
+                       lz_task_effect effect)
 {
-    if (effect.target == NULL) {
+    if (effect.target == NULL || reader->effect_conditions > MOST_EFFECT_CONDITIONS) {
         return;
     }
     if (around->each == NULL && (around->variables->count > 0 || around->condition != NULL)) {
         lz_task_terms variables = {around->variables->items, around->variables->count};
         around->each = lz_formula_pattern(reader->task, variables, around->condition);
+        reader->effect_conditions += around->each->guards.count + around->each->rest.count;
+        if (reader->effect_conditions > MOST_EFFECT_CONDITIONS) {
+            lz_pddl_error(reader, node, "the effects have more than %d conditions in all",
+                          MOST_EFFECT_CONDITIONS);
+        }
     }
     effect.each = around->each;
     LZ_PUSH(&reader->effects, effect);
@@ -31,7 +41,7 @@ static void read_literal(lz_pddl_reader *reader, const lz_pddl_node *node, setti
         lz_pddl_error(reader, node, "'%s' is derived, so an effect cannot change it",
                       lz_pddl_text(reader, node->first));
     }
-    add_effect(reader, around, (lz_task_effect){kind, atom});
+    add_effect(reader, node, around, (lz_task_effect){kind, atom});
 }
 
 static void read_update(lz_pddl_reader *reader, const lz_pddl_node *node, setting *around)
@@ -48,7 +58,7 @@ static void read_update(lz_pddl_reader *reader, const lz_pddl_node *node, settin
         effect.amount = lz_formula_pair(reader->task, LZ_FORMULA_SUBTRACT,
                                         lz_formula_number(reader->task, 0), effect.amount);
     }
-    add_effect(reader, around, effect);
+    add_effect(reader, node, around, effect);
 }
 
 static void read_nested(lz_pddl_reader *reader, const lz_pddl_node *node, const setting *around)

@@ -79,6 +79,7 @@ typedef struct lz_pddl_reader {
     const char *domain_name;
     const lz_pddl_node *metric;
     uint32_t derived_count;
+    uint32_t effect_conditions;
     bool reads_total_cost;
 } lz_pddl_reader;
 

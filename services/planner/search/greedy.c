@@ -1,9 +1,11 @@
 // Greedy best-first search with deferred evaluation (Richter and Helmert 2009). An entry of a queue
 // is a node and an action not yet applied to it. The queues each favour something else and take
 // turns, so that what misleads one does not stall the search.
+#include "planner/search/greedy.h"
+
+#include "base/random.h"
 #include "planner/search/lookahead.h"
 #include "planner/search/queue.h"
-#include "planner/search/search.h"
 
 #include <string.h>
 
@@ -28,7 +30,10 @@ enum {
     STEPS_TO_QUEUE = 8,
 };
 
-typedef struct greedy {
+struct lz_greedy {
+    lz_greedy_style style;
+    lz_rng rng;
+    uint32_t next; // The node to look at before any from the queues, or LZ_NONE.
     lz_search_space *space;
     lz_relaxed_plan plan;
     lz_lookahead ahead;
@@ -38,9 +43,9 @@ typedef struct greedy {
     uint32_t best;
     uint32_t *best_with; // For each proposition, the best estimate of a state in which it held.
     lz_ids actions;
-} greedy;
+};
 
-static void push(greedy *search, queue_kind queue, int64_t key, uint32_t node, uint32_t action)
+static void push(lz_greedy *search, queue_kind queue, int64_t key, uint32_t node, uint32_t action)
 {
     lz_search_queue_push(&search->queues[queue], key, node, action);
     search->space->budget->bytes -= (int64_t)sizeof(lz_search_entry);
@@ -48,7 +53,7 @@ static void push(greedy *search, queue_kind queue, int64_t key, uint32_t node, u
 }
 
 // A state is novel if it is the best so far to hold some proposition (Katz et al. 2017).
-static bool note_novelty(greedy *search, const uint64_t *state, uint32_t estimate)
+static bool note_novelty(lz_greedy *search, const uint64_t *state, uint32_t estimate)
 {
     bool is_novel = false;
     for (uint32_t word = 0; word < lz_model_bit_words(search->space->model); word++) {
@@ -70,7 +75,7 @@ static int64_t count_goals_left(const lz_model *model, const uint64_t *state)
     return left;
 }
 
-static void queue_successors(greedy *search, uint32_t node, uint32_t estimate)
+static void queue_successors(lz_greedy *search, uint32_t node, uint32_t estimate)
 {
     const lz_model *model = search->space->model;
     const uint64_t *state = search->space->states.items[node];
@@ -82,6 +87,7 @@ static void queue_successors(greedy *search, uint32_t node, uint32_t estimate)
         uint32_t action = search->plan.helpful.items[i];
         if (lz_model_all_hold(model, state, model->operators.items[action].needs)) {
             uint32_t harm = lz_lookahead_harm(&search->ahead, state, action);
+            harm += search->style.seed != 0 ? lz_rng_below(&search->rng, 2) : 0;
             int64_t rank = harm < WORST_RANK ? harm : WORST_RANK;
             push(search, NEAREST, by_estimate | rank, node, action);
             push(search, NOVEL, by_novelty | rank, node, action);
@@ -94,7 +100,7 @@ static void queue_successors(greedy *search, uint32_t node, uint32_t estimate)
 
 // Evaluates a node if it is new. Returns the node to look at next, or LZ_NONE to leave that to the
 // queues.
-static uint32_t expand(greedy *search, uint32_t node)
+static uint32_t expand(lz_greedy *search, uint32_t node)
 {
     lz_search_space *space = search->space;
     if (space->nodes.items[node].estimate != LZ_SEARCH_UNKNOWN) {
@@ -102,6 +108,7 @@ static uint32_t expand(greedy *search, uint32_t node)
     }
     uint32_t estimate =
         lz_relaxed_plan_estimate(&search->plan, space->states.items[node], space->budget);
+    search->evaluations++;
     space->nodes.items[node].estimate = estimate != LZ_NONE ? estimate : LZ_SEARCH_DEAD_END;
     if (estimate == LZ_NONE) {
         return LZ_NONE;
@@ -112,16 +119,19 @@ static uint32_t expand(greedy *search, uint32_t node)
     }
     lz_lookahead_begin(&search->ahead);
     queue_successors(search, node, estimate);
+    if (!search->style.follows) {
+        return LZ_NONE;
+    }
     uint32_t near = lz_lookahead_follow(&search->ahead, node);
-    bool repairs = ++search->evaluations >= EVALUATIONS_BEFORE_REPAIRS;
-    if (!lz_search_space_is_goal(space, near)) {
+    bool repairs = search->evaluations >= EVALUATIONS_BEFORE_REPAIRS;
+    if (search->style.rushes && !lz_search_space_is_goal(space, near)) {
         push(search, RUSHED, estimate, lz_lookahead_rush(&search->ahead, near, repairs), LZ_NONE);
     }
     return near;
 }
 
 // Returns QUEUE_COUNT if they are all empty.
-static queue_kind choose_queue(const greedy *search)
+static queue_kind choose_queue(const lz_greedy *search)
 {
     queue_kind chosen = QUEUE_COUNT;
     for (queue_kind queue = NEAREST; queue < QUEUE_COUNT; queue++) {
@@ -134,7 +144,7 @@ static queue_kind choose_queue(const greedy *search)
 }
 
 // Returns the node that a queue's next entry leads to, or LZ_NONE.
-static uint32_t take(greedy *search, queue_kind queue)
+static uint32_t take(lz_greedy *search, queue_kind queue)
 {
     lz_search_entry entry = lz_search_queue_pop(&search->queues[queue]);
     search->turns[queue]++;
@@ -151,38 +161,51 @@ static uint32_t take(greedy *search, queue_kind queue)
     return LZ_NONE;
 }
 
-static uint32_t run(greedy *search)
+uint32_t lz_greedy_run(lz_greedy *search, uint32_t evaluations)
 {
-    uint32_t node = 0;
-    while (!lz_plan_budget_spent(search->space->budget)) {
-        if (node == LZ_NONE) {
+    uint32_t before = search->evaluations;
+    while (search->evaluations - before < evaluations &&
+           !lz_plan_budget_spent(search->space->budget)) {
+        if (search->next == LZ_NONE) {
             queue_kind queue = choose_queue(search);
             if (queue == QUEUE_COUNT) {
                 break;
             }
-            node = take(search, queue);
-        } else if (lz_search_space_is_goal(search->space, node)) {
-            return node;
+            search->next = take(search, queue);
+        } else if (lz_search_space_is_goal(search->space, search->next)) {
+            return search->next;
         } else {
-            node = expand(search, node);
+            search->next = expand(search, search->next);
         }
     }
     return LZ_NONE;
 }
 
-uint32_t lz_search_greedy(lz_search_space *space, const lz_relaxed *graph)
+bool lz_greedy_is_exhausted(const lz_greedy *search)
 {
-    greedy search = {.space = space, .best = LZ_NONE};
-    search.plan = lz_relaxed_plan_make(graph, space->arena);
-    search.ahead = lz_lookahead_make(&search.plan, space);
-    search.best_with = LZ_NEW(space->arena, uint32_t, space->model->proposition_count);
-    memset(search.best_with, 0xff, space->model->proposition_count * sizeof *search.best_with);
-    uint32_t found = run(&search);
+    return search->next == LZ_NONE && choose_queue(search) == QUEUE_COUNT;
+}
+
+lz_greedy *lz_greedy_create(lz_search_space *space, const lz_relaxed *graph, lz_greedy_style style)
+{
+    lz_greedy *search = LZ_NEW(space->arena, lz_greedy, 1);
+    *search = (lz_greedy){.space = space, .style = style, .rng = {style.seed}, .best = LZ_NONE};
+    search->plan = lz_relaxed_plan_make(graph, space->arena);
+    search->plan.seed = style.seed;
+    search->ahead = lz_lookahead_make(&search->plan, space);
+    search->best_with = LZ_NEW(space->arena, uint32_t, space->model->proposition_count);
+    memset(search->best_with, 0xff, space->model->proposition_count * sizeof *search->best_with);
+    return search;
+}
+
+void lz_greedy_destroy(lz_greedy **search)
+{
+    lz_greedy *old = *search;
     for (uint32_t i = 0; i < QUEUE_COUNT; i++) {
-        LZ_FREE(&search.queues[i].heap);
+        LZ_FREE(&old->queues[i].heap);
     }
-    LZ_FREE(&search.actions);
-    lz_lookahead_free(&search.ahead);
-    lz_relaxed_plan_free(&search.plan);
-    return found;
+    LZ_FREE(&old->actions);
+    lz_lookahead_free(&old->ahead);
+    lz_relaxed_plan_free(&old->plan);
+    *search = NULL;
 }

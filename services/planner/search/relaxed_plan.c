@@ -3,6 +3,7 @@
 #include <string.h>
 
 enum {
+    MOVE_WEIGHT = 8,
     HEAVIEST = 1 << 24,
     MOST_REPEATS = 1 << 16,
 
@@ -42,10 +43,11 @@ typedef struct frontier {
     int64_t work;
 } frontier;
 
-static inline uint32_t weigh(const lz_relaxed_plan *plan, const lz_relaxed_move *move)
+static inline uint32_t weigh(const lz_relaxed_plan *plan, uint32_t index)
 {
+    const lz_relaxed_move *move = &plan->graph->moves.items[index];
     const uint32_t *needs = plan->graph->nodes.items + move->needs.first;
-    uint64_t weight = move->action != LZ_NONE;
+    uint64_t weight = move->action != LZ_NONE ? MOVE_WEIGHT + ((index + 1) * plan->seed >> 29) : 0;
     for (uint32_t i = 0; i < move->needs.count; i++) {
         weight += plan->supports[needs[i]].weight;
     }
@@ -63,7 +65,7 @@ static inline void fire(lz_relaxed_plan *plan, frontier *at, uint32_t index)
         if (support->layer < at->layer) {
             continue;
         }
-        weight = weight != LZ_NONE ? weight : weigh(plan, move);
+        weight = weight != LZ_NONE ? weight : weigh(plan, index);
         if (support->layer == LZ_NONE) {
             plan->queue[at->queued++] = gives[i];
         }

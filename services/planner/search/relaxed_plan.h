@@ -12,6 +12,7 @@ typedef struct lz_relaxed_support {
 
 typedef struct lz_relaxed_plan {
     const lz_relaxed *graph;
+    uint32_t seed; // Unless it is 0, it makes some moves a little heavier than others.
 
     // The results of the last estimate.
     lz_ids moves;   // The relaxed plan, with the goal's move, in no particular order.

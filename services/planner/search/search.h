@@ -4,8 +4,8 @@
 #include "planner/search/relaxed.h"
 #include "planner/search/space.h"
 
-/// Returns a goal node, or LZ_NONE if there is none or the budget is spent.
-uint32_t lz_search_greedy(lz_search_space *space, const lz_relaxed *graph);
+/// Replaces `plan` with one, or returns false if there is none or the budget is spent.
+bool lz_search_any(lz_search_space *space, const lz_relaxed *graph, lz_ids *plan);
 
 /// Returns the cheapest goal node that costs less than `bound`, or LZ_NONE if there is none or the
 /// budget is spent. With a `weight` above 1 it is quicker, and may be that many times too dear.
