@@ -1,7 +1,8 @@
 #include "bus/roster.h"
 
 static const uint32_t first_actors[LZ_WORKER_SERVICES + 1] = {
-    0, 1, LZ_FIRST_MIND, LZ_FIRST_TACTICS, LZ_STATEFUL_ACTORS, LZ_STATEFUL_ACTORS + 1, LZ_ACTORS};
+    0,        1, 2, LZ_FIRST_MIND, LZ_FIRST_TACTICS, LZ_STATEFUL_ACTORS, LZ_STATEFUL_ACTORS + 1,
+    LZ_ACTORS};
 
 bool lz_service_is_pool(lz_service service)
 {

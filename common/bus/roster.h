@@ -4,7 +4,7 @@
 #include "wire/mail.h"
 
 enum {
-    LZ_FIRST_MIND = 2, // After the world and perception.
+    LZ_FIRST_MIND = 3, // After the world, perception and the director.
     LZ_FIRST_TACTICS = LZ_FIRST_MIND + LZ_SHARDS,
     LZ_STATEFUL_ACTORS = LZ_FIRST_TACTICS + LZ_SHARDS,
     LZ_ACTORS = LZ_STATEFUL_ACTORS + 2, // Any worker of a pool can be its one actor.

@@ -281,6 +281,7 @@ typedef struct lz_story {
     LZ_ARRAY(lz_want) wants;
     LZ_ARRAY(lz_role) roles;
     LZ_ARRAY(lz_scenario) scenarios;
+    struct lz_plot *plot; // In plot.h. NULL if the story has none.
 
     lz_store fixed;       // The public facts that never change.
     lz_store fixed_named; // Those of them that name no member of a crowd.

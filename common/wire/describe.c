@@ -1,6 +1,7 @@
 #include "wire/describe.h"
 
 #include "story/writing.h"
+#include "wire/direction.h"
 
 #include <string.h>
 
@@ -99,6 +100,11 @@ json_t *lz_describe_event(const lz_story *story, uint32_t tick, const lz_event *
     case LZ_EVENT_BELIEF:
         lz_describe_belief(map, story, &event->term, event->origin, event->from);
         json_object_set_new(map, "holds", json_boolean(event->status));
+        break;
+    case LZ_EVENT_PLOT:
+    case LZ_EVENT_THREAT:
+    case LZ_EVENT_REPAIR:
+        lz_direction_describe(map, story, event);
         break;
     case LZ_EVENT_ENDING:
         set_text(map, "name", story->general_rules.items[event->id].ending);

@@ -47,14 +47,14 @@ void lz_event_warn(lz_outbox *outbox, uint32_t character, const char *format, ..
 
 const char *lz_event_kind_name(lz_event_kind kind)
 {
-    static const char *const names[LZ_EVENT_KINDS] = {"action",    "decision", "fact",    "belief",
-                                                      "objective", "choice",   "warning", "ending",
-                                                      "scenario",  "end"};
+    static const char *const names[LZ_EVENT_KINDS] = {
+        "action", "decision", "fact", "belief", "objective", "choice", "warning",
+        "ending", "scenario", "end",  "plot",   "threat",    "repair"};
     return names[kind];
 }
 
 const char *lz_decider_name(lz_decider_kind decider)
 {
-    static const char *const names[LZ_DECIDER_KINDS] = {"reflex", "supertask", "want"};
+    static const char *const names[LZ_DECIDER_KINDS] = {"reflex", "supertask", "want", "directive"};
     return names[decider];
 }

@@ -15,6 +15,9 @@ typedef enum lz_event_kind {
     LZ_EVENT_ENDING,    // The general rule in `id`.
     LZ_EVENT_SCENARIO,  // The scenario in `id`, an lz_status, and why it failed in `text`.
     LZ_EVENT_END,       // The hash in `text`.
+    LZ_EVENT_PLOT,   // An lz_status. Steps in `list`; the outcome, or why there is none, in `text`.
+    LZ_EVENT_THREAT, // The action behind it in `term`, if its head is one, and the link in `text`.
+    LZ_EVENT_REPAIR, // The tier in `status`, 1 in `id` if planned live, and the rest as for PLOT.
     LZ_EVENT_KINDS,
 } lz_event_kind;
 
@@ -22,6 +25,7 @@ typedef enum lz_decider_kind {
     LZ_DECIDER_REFLEX,
     LZ_DECIDER_SUPERTASK,
     LZ_DECIDER_WANT,
+    LZ_DECIDER_DIRECTIVE,
     LZ_DECIDER_KINDS,
 } lz_decider_kind;
 

@@ -48,9 +48,10 @@ lz_service lz_mail_service(lz_mail_kind kind)
         lz_mail_kind first;
         lz_service service;
     } groups[] = {
-        {LZ_MAIL_EVENT, LZ_STAGE},    {LZ_MAIL_PLAN_REQUEST, LZ_PLANNER},
-        {LZ_MAIL_ARGUE, LZ_ARGUMENT}, {LZ_MAIL_START, LZ_TACTICS},
-        {LZ_MAIL_BELIEVE, LZ_MIND},   {LZ_MAIL_VISIBLE, LZ_PERCEPTION},
+        {LZ_MAIL_EVENT, LZ_STAGE},        {LZ_MAIL_PLAN_REQUEST, LZ_PLANNER},
+        {LZ_MAIL_ARGUE, LZ_ARGUMENT},     {LZ_MAIL_START, LZ_TACTICS},
+        {LZ_MAIL_BELIEVE, LZ_MIND},       {LZ_MAIL_WATCH, LZ_DIRECTOR},
+        {LZ_MAIL_VISIBLE, LZ_PERCEPTION},
     };
     for (size_t i = 0; i < LZ_COUNT(groups); i++) {
         if (kind >= groups[i].first) {
@@ -62,8 +63,8 @@ lz_service lz_mail_service(lz_mail_kind kind)
 
 const char *lz_service_name(lz_service service)
 {
-    static const char *const names[] = {"world",    "perception", "mind", "tactics",
-                                        "argument", "planner",    "stage"};
+    static const char *const names[] = {"world",   "perception", "director", "mind",
+                                        "tactics", "argument",   "planner",  "stage"};
     return names[service];
 }
 

@@ -7,6 +7,7 @@
 typedef enum lz_service {
     LZ_WORLD,
     LZ_PERCEPTION,
+    LZ_DIRECTOR,
     LZ_MIND,
     LZ_TACTICS,
     LZ_ARGUMENT,
@@ -29,9 +30,15 @@ typedef enum lz_mail_kind {
     LZ_MAIL_CANCEL,
     LZ_MAIL_MAKE,
     LZ_MAIL_CHOOSE,
+    LZ_MAIL_FOILS,
     // To perception.
     LZ_MAIL_VISIBLE,
     LZ_MAIL_WITNESS,
+    // To the director. direction.h has its letters.
+    LZ_MAIL_WATCH,
+    LZ_MAIL_TREE,
+    LZ_MAIL_REPORT,
+    LZ_MAIL_REPAIR,
     // To a mind.
     LZ_MAIL_BELIEVE,
     LZ_MAIL_SIGHT,
@@ -42,6 +49,7 @@ typedef enum lz_mail_kind {
     LZ_MAIL_OFFER,
     LZ_MAIL_VERDICT,
     LZ_MAIL_PLAN,
+    LZ_MAIL_DIRECTIVE,
     // To tactics.
     LZ_MAIL_START,
     LZ_MAIL_STOP,
@@ -52,6 +60,7 @@ typedef enum lz_mail_kind {
     // To the pools and the stage.
     LZ_MAIL_ARGUE,
     LZ_MAIL_PLAN_REQUEST,
+    LZ_MAIL_REPAIR_REQUEST,
     LZ_MAIL_EVENT,
     LZ_MAIL_KINDS,
 } lz_mail_kind;

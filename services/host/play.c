@@ -1,6 +1,7 @@
 #include "host/play.h"
 
 #include "argument/actor.h"
+#include "director/actor.h"
 #include "mind/actor.h"
 #include "perception/actor.h"
 #include "planner/actor.h"
@@ -11,6 +12,7 @@ static const lz_actor_type *const types[LZ_WORKER_SERVICES] = {
     [LZ_WORLD] = &lz_world_actor,       [LZ_PERCEPTION] = &lz_perception_actor,
     [LZ_MIND] = &lz_mind_actor,         [LZ_TACTICS] = &lz_tactics_actor,
     [LZ_ARGUMENT] = &lz_argument_actor, [LZ_PLANNER] = &lz_planner_actor,
+    [LZ_DIRECTOR] = &lz_director_actor,
 };
 
 bool lz_play_prepare(lz_play *play, uint64_t seed, uint32_t rate, uint32_t crowd_size,

@@ -4,4 +4,5 @@ const lz_decider *const lz_deciders[LZ_DECIDER_KINDS] = {
     [LZ_DECIDER_REFLEX] = &lz_reflex_decider,
     [LZ_DECIDER_SUPERTASK] = &lz_supertask_decider,
     [LZ_DECIDER_WANT] = &lz_want_decider,
+    [LZ_DECIDER_DIRECTIVE] = &lz_directive_decider,
 };

@@ -30,6 +30,7 @@ typedef struct lz_decider {
 extern const lz_decider lz_reflex_decider;
 extern const lz_decider lz_supertask_decider;
 extern const lz_decider lz_want_decider;
+extern const lz_decider lz_directive_decider;
 
 /// By lz_decider_kind. Between proposals of one rank, the earlier decider wins.
 extern const lz_decider *const lz_deciders[LZ_DECIDER_KINDS];

@@ -1,6 +1,7 @@
 #include "planner/actor.h"
 
 #include "planner/pddl/request.h"
+#include "planner/plot/repair.h"
 #include "planner/story/adviser.h"
 
 typedef struct planner {
@@ -62,7 +63,11 @@ static uint32_t step(void *actor, uint32_t tick, lz_reader inbox, lz_outbox *out
 {
     (void)tick;
     for (lz_mail mail; lz_mail_next(&inbox, &mail);) {
-        on_request(actor, &mail, outbox);
+        if (mail.kind == LZ_MAIL_REPAIR_REQUEST) {
+            lz_repair_answer(((planner *)actor)->story, &mail, outbox);
+        } else {
+            on_request(actor, &mail, outbox);
+        }
     }
     return LZ_NONE;
 }

@@ -1,6 +1,7 @@
 #include "stage/narration.h"
 
 #include "story/writing.h"
+#include "wire/direction.h"
 
 #include <string.h>
 
@@ -88,6 +89,11 @@ static void tell(lz_text *out, const lz_story *story, const lz_event *event)
                        event->actor != LZ_NONE ? lz_symbols_name(&story->object_names, event->actor)
                                                : "",
                        event->actor != LZ_NONE ? ": " : "", event->text);
+        break;
+    case LZ_EVENT_PLOT:
+    case LZ_EVENT_THREAT:
+    case LZ_EVENT_REPAIR:
+        lz_direction_narrate(out, story, event);
         break;
     case LZ_EVENT_ENDING:
         lz_text_printf(out, "The story reaches the ending '%s'.",

@@ -1,5 +1,6 @@
 // Carries letters to their mailboxes, and events to those who watch the run.
 #include "stage/state.h"
+#include "wire/direction.h"
 
 static void track_turns(lz_stage *stage, const lz_event *event)
 {
@@ -19,6 +20,10 @@ static void publish(lz_stage *stage, const lz_mail *mail)
     lz_words_append(&stage->events, mail->body.next, mail->body.left);
     stage->has_ending |= event.kind == LZ_EVENT_ENDING;
     track_turns(stage, &event);
+    if (lz_direction_watches(stage->setup.story, &event)) {
+        lz_mail_append(&stage->mailboxes[lz_first_actor(LZ_DIRECTOR)],
+                       &(lz_mail){LZ_MAIL_WATCH, LZ_NONE, LZ_NONE, mail->body});
+    }
     if (stage->rehearsal != NULL) {
         lz_rehearsal_observe(stage->rehearsal, &event);
     }
@@ -94,6 +99,15 @@ uint32_t lz_stage_do(lz_stage *stage, const lz_term *action)
     LZ_SEND(&outbox, LZ_MAIL_ACT, LZ_NONE, LZ_NONE, (lz_act){0, LZ_NONE, *action});
     lz_stage_post_own(stage, &outbox);
     return stage->acts;
+}
+
+void lz_stage_give_tree(lz_stage *stage, const lz_words *tree)
+{
+    if (tree->count > 0) {
+        lz_mail_append(
+            &stage->mailboxes[lz_first_actor(LZ_DIRECTOR)],
+            &(lz_mail){LZ_MAIL_TREE, LZ_NONE, LZ_NONE, lz_reader_over(tree->items, tree->count)});
+    }
 }
 
 void lz_stage_autoplay(lz_stage *stage, uint32_t character, bool on)

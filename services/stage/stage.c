@@ -150,9 +150,24 @@ void lz_stage_seal(lz_stage *stage)
     }
 }
 
+// The director's questions are answered at once, so that it changes course in the tick of a threat.
+static bool run_director(lz_stage *stage)
+{
+    lz_words *questions = &stage->mailboxes[lz_first_actor(LZ_PLANNER)];
+    bool running = run_phase(stage, LZ_DIRECTOR);
+    while (running && questions->count > 0) {
+        lz_reader letters = lz_reader_over(questions->items, questions->count);
+        lz_batch batch = lz_stage_submit(stage, LZ_PLANNER, letters, stage->tick);
+        LZ_INSERT(&stage->batches, 0, batch);
+        questions->count = 0;
+        running = collect_due_batches(stage) && run_phase(stage, LZ_DIRECTOR);
+    }
+    return running;
+}
+
 static bool run_phases(lz_stage *stage)
 {
-    if (!run_phase(stage, LZ_WORLD) || !run_phase(stage, LZ_PERCEPTION) ||
+    if (!run_phase(stage, LZ_WORLD) || !run_phase(stage, LZ_PERCEPTION) || !run_director(stage) ||
         !collect_due_batches(stage) || !run_phase(stage, LZ_MIND)) {
         return false;
     }

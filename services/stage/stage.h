@@ -26,6 +26,9 @@ lz_stage *lz_stage_create(const lz_stage_setup *setup);
 /// Plans may still be under way, so first destroy a transport that is not in-process.
 void lz_stage_destroy(lz_stage **stage);
 
+/// Before the first tick: spares the director the building of its tree. An empty one does nothing.
+void lz_stage_give_tree(lz_stage *stage, const lz_words *tree);
+
 /// Runs one tick. Like the other functions that return a bool, it fails if the transport does.
 bool lz_stage_tick(lz_stage *stage);
 

@@ -19,6 +19,7 @@ static void destroy(void *actor)
     lz_store_free(&world->truth);
     lz_store_free(&world->public);
     LZ_FREE(&world->draws);
+    LZ_FREE(&world->foiled);
     LZ_FREE(&world->acts);
     lz_table_free(&world->by_id);
     lz_table_free(&world->by_ticket);
@@ -42,6 +43,8 @@ static void receive(lz_world *world, lz_mail *mail)
         lz_choose choose;
         LZ_RECEIVE(mail, &choose);
         lz_world_choose(world, choose.id);
+    } else if (mail->kind == LZ_MAIL_FOILS) {
+        LZ_READ_RECORDS(&mail->body, &world->foiled);
     } else if (mail->kind == LZ_MAIL_MAKE) {
         lz_make make;
         LZ_RECEIVE(mail, &make);
@@ -63,7 +66,8 @@ static uint32_t step(void *actor, uint32_t tick, lz_reader inbox, lz_outbox *out
     // are read again below, for the acts that arrive in this very batch.
     lz_mail mail;
     for (lz_reader early = inbox; lz_mail_next(&early, &mail);) {
-        if (mail.kind == LZ_MAIL_CANCEL || mail.kind == LZ_MAIL_CHOOSE) {
+        if (mail.kind == LZ_MAIL_CANCEL || mail.kind == LZ_MAIL_CHOOSE ||
+            mail.kind == LZ_MAIL_FOILS) {
             receive(world, &mail);
         }
     }
@@ -88,6 +92,7 @@ static void snapshot(const void *actor, lz_words *words)
     lz_store_snapshot(&world->public, words);
     lz_words_put_ids(words, &world->draws);
     lz_words_put(words, world->has_ended);
+    LZ_PUT_RECORDS(words, &world->foiled);
     size_t size = world->acts.count * sizeof *world->acts.items;
     void *sorted = lz_copy_bytes(world->acts.items, size);
     lz_array_sort(sorted, world->acts.count, sizeof *world->acts.items, compare_acts);
@@ -103,6 +108,7 @@ static void restore(void *actor, lz_reader *reader)
     lz_store_restore(&world->public, reader);
     lz_read_ids(reader, &world->draws);
     world->has_ended = lz_read(reader) != 0;
+    LZ_READ_RECORDS(reader, &world->foiled);
     for (uint32_t left = lz_read_count(reader); left > 0 && !reader->failed; left--) {
         lz_running running;
         lz_read_record(reader, &running, sizeof running);

@@ -115,7 +115,7 @@ static void report(lz_world *world, const lz_act *act, lz_status status, const c
     lz_event_send(
         world->outbox, LZ_NONE,
         &(lz_event){LZ_EVENT_ACTION, actor, act->id, status, act->action, .text = reason});
-    if (status != LZ_STARTED && act->ticket != LZ_NONE) {
+    if (status != LZ_STARTED && act->ticket != LZ_NONE && actor != LZ_NONE) {
         LZ_SEND(world->outbox, LZ_MAIL_RESULT, actor, LZ_NONE, (lz_result){act->ticket, status});
     } else if (status != LZ_STARTED && actor != LZ_NONE) {
         LZ_SEND(world->outbox, LZ_MAIL_DID, actor, LZ_NONE, (lz_did){act->action, status});
@@ -174,7 +174,8 @@ static void finish(lz_world *world, const lz_act *act)
     const lz_action *action = action_of(world, act);
     lz_bindings bindings = lz_action_bindings(&act->action);
     lz_text reason = {0};
-    bool possible = check(world, act, &action->true_needs, &bindings, &reason);
+    bool possible = check(world, act, &action->true_needs, &bindings, &reason) &&
+                    !lz_world_vetoes(world, &act->action, &reason);
     lz_status status = possible && wins(world, act, bindings, &reason) ? LZ_SUCCEEDED : LZ_FAILED;
     report(world, act, status, reason.count > 0 ? lz_text_string(&reason) : NULL);
     if (possible) {

@@ -5,6 +5,7 @@
 #include "base/table.h"
 #include "bus/actor.h"
 #include "facts/match.h"
+#include "wire/direction.h"
 
 /// An act that waits for its locks or is under way. It is a record.
 typedef struct lz_running {
@@ -22,6 +23,7 @@ typedef struct lz_world {
     lz_view view;
     lz_ids draws; // By performer, and last for the world itself: how often it has rolled the dice.
     bool has_ended;
+    LZ_ARRAY(lz_foiled) foiled;
 
     LZ_ARRAY(lz_running) acts; // In no order.
     lz_table by_id;
@@ -53,6 +55,10 @@ void lz_world_start_waiting(lz_world *world);
 uint32_t lz_world_next_due(lz_world *world);
 /// Takes up an act from a snapshot. They must come in the order of their ids.
 void lz_world_resume(lz_world *world, const lz_running *running);
+
+// veto.c
+/// Whether the plot has the action fail. If so, appends why.
+bool lz_world_vetoes(const lz_world *world, const lz_term *action, lz_text *reason);
 
 // teaching.c
 void lz_world_tell(lz_world *world, lz_value character, const lz_change *change, lz_origin origin,

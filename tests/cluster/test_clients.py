@@ -39,7 +39,8 @@ class Clients(ClusterTest):
         self.start(GUILD, "--workers", "2")
         processes = json.loads(lazzi("status", "--connect", self.endpoint, "--json").stdout)
         services = [process["service"] for process in processes["processes"]]
-        counts = {"stage": 1, "world": 1, "perception": 1, "mind": 2, "tactics": 2, "argument": 2}
+        counts = {"stage": 1, "world": 1, "perception": 1, "director": 1}
+        counts |= {"mind": 2, "tactics": 2, "argument": 2}
         self.assertEqual({name: services.count(name) for name in counts}, counts)
         self.assertEqual(len({each["pid"] for each in processes["processes"]}), len(services))
 

@@ -27,9 +27,10 @@ static lz_exit serve(const lz_arguments *arguments)
     const char *name = arguments->operands.items[0];
     lz_service service = LZ_STAGE;
     if (!lz_service_named(name, &service)) {
-        return lz_command_error("unknown service '%s'; the services are stage, world, perception, "
-                                "mind, tactics, argument and planner",
-                                name);
+        return lz_command_error(
+            "unknown service '%s'; the services are stage, world, perception, director, "
+            "mind, tactics, argument and planner",
+            name);
     }
     if (service == LZ_STAGE) {
         return serve_stage(arguments);

@@ -5,7 +5,8 @@
 // missing '.' or '}' is one error.
 static bool starts_statement(const lz_lexer *lexer, uint32_t depth)
 {
-    static const char *const blocks[] = {"action", "role", "character", "crowd", "on", "scenario"};
+    static const char *const blocks[] = {"action", "role",     "character", "crowd",
+                                         "on",     "scenario", "plot"};
     static const char *const lines[] = {"kind",      "public",   "visible", "secret",    "belief",
                                         "initially", "whenever", "include", "behaviors", "ending"};
     lz_token token = lexer->token;

@@ -125,6 +125,7 @@ static const lz_clause statements[] = {
     {"role", LZ_PASS_KINDS | LZ_PASS_PARENTS | LZ_PASSES_INSIDE, lz_read_role},
     {"character", LZ_PASS_NAMES | LZ_PASSES_INSIDE, lz_read_character},
     {"crowd", LZ_PASS_NAMES | LZ_PASSES_INSIDE, lz_read_crowd},
+    {"plot", LZ_PASS_SCENARIOS, lz_read_plot},
     {"scenario", LZ_PASS_SCENARIOS, lz_read_scenario},
     {0},
 };
@@ -171,6 +172,7 @@ lz_story *lz_story_compile(lz_bundle *bundle, uint32_t crowd_size, lz_diags *dia
     lz_inherit_roles(&parser); // Scenarios need to know who is played.
     run_pass(&parser, LZ_PASS_SCENARIOS);
     lz_link_story(&parser, crowd_size);
+    lz_link_plot(&parser);
     free_parser(&parser);
     lz_diags_tidy(diags);
     if (diags->errors > 0) {

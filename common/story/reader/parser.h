@@ -191,6 +191,10 @@ bool lz_read_rule(lz_parser *parser);
 bool lz_read_preference(lz_parser *parser);
 bool lz_read_rule_set(lz_parser *parser);
 
+// plot.c
+bool lz_read_plot(lz_parser *parser);
+void lz_link_plot(lz_parser *parser);
+
 // scenarios.c
 bool lz_read_scenario(lz_parser *parser);
 
