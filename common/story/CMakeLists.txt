@@ -1,1 +1,5 @@
 lazzi_library(lz_facts)
+
+include("${PROJECT_SOURCE_DIR}/cmake/embed.cmake")
+file(GLOB library CONFIGURE_DEPENDS "library/*")
+lazzi_embed(lz_story lz_library_files ${library})

@@ -1,4 +1,5 @@
 #include "story/compile.h"
+#include "story/library.h"
 
 #include <string.h>
 
@@ -10,7 +11,7 @@ const lz_source *lz_bundle_open(lz_bundle *bundle, const char *path, lz_span wan
             return bundle->sources.items[i];
         }
     }
-    if (!bundle->reads_files) {
+    if (!bundle->reads_files && !lz_library_names(path)) {
         lz_diags_error(diags, wanted_at, "'%s' is not among the story's files", path);
         return NULL;
     }
@@ -18,7 +19,8 @@ const lz_source *lz_bundle_open(lz_bundle *bundle, const char *path, lz_span wan
         lz_diags_error(diags, wanted_at, "a story may have at most %d files", LZ_BUNDLE_FILES_MAX);
         return NULL;
     }
-    lz_source *source = lz_source_read(path, wanted_at, diags);
+    lz_source *source = lz_library_names(path) ? lz_library_read(path, wanted_at, diags)
+                                               : lz_source_read(path, wanted_at, diags);
     if (source != NULL) {
         LZ_PUSH(&bundle->sources, source);
     }

@@ -11,6 +11,7 @@ static void free_role(lz_role *role)
     for (uint32_t i = 0; i < role->want_reach.count; i++) {
         LZ_FREE(&role->want_reach.items[i]);
     }
+    LZ_FREE(&role->routines);
     void *lists[] = {role->rules.items,     role->supertasks.items,       role->reflexes.items,
                      role->wants.items,     role->persona.items,          role->believes.items,
                      role->initially.items, role->assumption_reach.items, role->want_reach.items};
@@ -62,6 +63,7 @@ void lz_story_destroy(lz_story **story)
     for (size_t i = 0; i < LZ_COUNT(lists); i++) {
         free(lists[i]);
     }
+    lz_life_free(&gone->life);
     lz_symbols_free(&gone->object_names);
     lz_symbols_free(&gone->action_names);
     lz_symbols_free(&gone->resources);

@@ -5,6 +5,7 @@
 #include "base/diags.h"
 #include "base/symbols.h"
 #include "facts/view.h"
+#include "story/life.h"
 
 enum {
     LZ_SELF = 0,
@@ -15,6 +16,9 @@ enum {
 
 /// As a set of resources: the whole character, which fits with no other intention.
 #define LZ_WHOLE_CHARACTER UINT32_MAX
+
+/// As a set of resources: an aside, which fits with every other intention.
+#define LZ_ASIDE (1U << LZ_RESOURCES_MAX)
 
 /// The kinds that every story starts with. `number` is the only one that is not under `thing`.
 enum {
@@ -106,6 +110,7 @@ typedef struct lz_action {
 typedef struct lz_goal {
     lz_signature signature; // The span is where it was first named.
     uint32_t action;        // The act that serves it when ABL has no behaviour, or LZ_NONE.
+    bool is_title;          // Whether it only names a routine, so that nothing has to perform it.
 } lz_goal;
 
 /// `whenever CONDITION makes EFFECTS`, or with a name, `ending NAME when CONDITION`.
@@ -208,6 +213,7 @@ typedef struct lz_role {
     lz_ids supertasks;
     lz_ids reflexes;
     lz_ids wants;
+    lz_ids routines;
     lz_ids persona;     // Goals, the favourite first.
     lz_pattern pursues; // Its head is a supertask, or LZ_NONE.
     LZ_ARRAY(lz_effects) believes;
@@ -230,6 +236,7 @@ typedef enum lz_sign {
     LZ_SIGN_FACTS,
     LZ_SIGN_ACTION,
     LZ_SIGN_DECISION,
+    LZ_SIGN_SPEECH,
     LZ_SIGN_ENDING
 } lz_sign;
 
@@ -243,8 +250,9 @@ typedef struct lz_cue {
     lz_pattern action;
     lz_status status;
     uint32_t character;
-    lz_ids chosen;   // Goals, sorted.
-    uint32_t ending; // A general rule.
+    lz_ids chosen;     // Goals, sorted.
+    uint32_t ending;   // A general rule.
+    const char *words; // Part of a spoken line.
     lz_condition facts;
     lz_effects makes;
 } lz_cue;
@@ -281,6 +289,7 @@ typedef struct lz_story {
     LZ_ARRAY(lz_want) wants;
     LZ_ARRAY(lz_role) roles;
     LZ_ARRAY(lz_scenario) scenarios;
+    lz_life life;
     struct lz_plot *plot; // In plot.h. NULL if the story has none.
 
     lz_store fixed;       // The public facts that never change.

@@ -39,14 +39,31 @@ void lz_write_call(lz_text *out, const lz_story *story, const lz_signature *sign
     lz_text_add(out, signature->arity > 0 ? ")" : "");
 }
 
+static void write_deed(lz_text *out, const lz_story *story, const lz_deed *deed,
+                       const lz_term *fact)
+{
+    lz_signature signature = {deed->name,
+                              .arity = lz_story_predicate(story, fact->head)->signature.arity - 1};
+    lz_term call = {0};
+    memcpy(call.args, fact->args + 1, signature.arity * sizeof *call.args);
+    lz_text_add(out, "did(");
+    lz_write_value(out, story, fact->args[0]);
+    lz_text_add(out, ", ");
+    lz_write_call(out, story, &signature, &call);
+    lz_text_add(out, ")");
+}
+
 void lz_write_fact(lz_text *out, const lz_story *story, const lz_term *fact)
 {
     const lz_predicate *predicate = lz_story_predicate(story, fact->head);
+    const lz_deed *deed = lz_life_deed(&story->life, lz_relation_predicate(fact->head));
     lz_text_add(out, lz_relation_negated(fact->head) ? "~" : "");
     if (lz_relation_predicate(fact->head) == LZ_PREDICATE_RULES) {
         lz_text_printf(
             out, "rules %s",
             lz_symbols_name(&story->rule_sets, (uint32_t)lz_value_number(fact->args[0])));
+    } else if (deed != NULL) {
+        write_deed(out, story, deed, fact);
     } else if (predicate->known != LZ_NONE) {
         lz_term known = {.head = predicate->known};
         memcpy(known.args, fact->args + 1, (LZ_ARITY_MAX - 1) * sizeof *known.args);

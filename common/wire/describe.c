@@ -106,6 +106,9 @@ json_t *lz_describe_event(const lz_story *story, uint32_t tick, const lz_event *
     case LZ_EVENT_REPAIR:
         lz_direction_describe(map, story, event);
         break;
+    case LZ_EVENT_SPEECH:
+        json_object_set_new(map, "text", json_string(event->text));
+        break;
     case LZ_EVENT_ENDING:
         set_text(map, "name", story->general_rules.items[event->id].ending);
         break;

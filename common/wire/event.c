@@ -45,16 +45,23 @@ void lz_event_warn(lz_outbox *outbox, uint32_t character, const char *format, ..
     LZ_FREE(&text);
 }
 
+void lz_event_say(lz_outbox *outbox, uint32_t character, const char *line)
+{
+    lz_event_send(outbox, character,
+                  &(lz_event){.kind = LZ_EVENT_SPEECH, .actor = character, .text = line});
+}
+
 const char *lz_event_kind_name(lz_event_kind kind)
 {
     static const char *const names[LZ_EVENT_KINDS] = {
-        "action", "decision", "fact", "belief", "objective", "choice", "warning",
-        "ending", "scenario", "end",  "plot",   "threat",    "repair"};
+        "action",  "decision", "fact",     "belief", "objective", "choice", "speech",
+        "warning", "ending",   "scenario", "end",    "plot",      "threat", "repair"};
     return names[kind];
 }
 
 const char *lz_decider_name(lz_decider_kind decider)
 {
-    static const char *const names[LZ_DECIDER_KINDS] = {"reflex", "supertask", "want", "directive"};
+    static const char *const names[LZ_DECIDER_KINDS] = {"routine",   "handler", "reflex",
+                                                        "supertask", "want",    "directive"};
     return names[decider];
 }

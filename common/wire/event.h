@@ -11,6 +11,7 @@ typedef enum lz_event_kind {
     LZ_EVENT_BELIEF,    // Likewise for the actor's beliefs, with `origin` and `from`.
     LZ_EVENT_OBJECTIVE, // An action for the player in `term`, an lz_status, and the goal in `text`.
     LZ_EVENT_CHOICE,    // A major act waits for its turn: `id` and `term`.
+    LZ_EVENT_SPEECH,    // A line that the actor speaks, in `text`.
     LZ_EVENT_WARNING,   // `text`.
     LZ_EVENT_ENDING,    // The general rule in `id`.
     LZ_EVENT_SCENARIO,  // The scenario in `id`, an lz_status, and why it failed in `text`.
@@ -22,6 +23,8 @@ typedef enum lz_event_kind {
 } lz_event_kind;
 
 typedef enum lz_decider_kind {
+    LZ_DECIDER_ROUTINE, // First, so that the rest notice the deeds that it completes.
+    LZ_DECIDER_HANDLER,
     LZ_DECIDER_REFLEX,
     LZ_DECIDER_SUPERTASK,
     LZ_DECIDER_WANT,
@@ -49,6 +52,8 @@ lz_event lz_event_read(lz_reader body);
 
 /// Sends a warning about `character`, or with LZ_NONE about the world.
 void lz_event_warn(lz_outbox *outbox, uint32_t character, const char *format, ...) LZ_PRINTF(3, 4);
+
+void lz_event_say(lz_outbox *outbox, uint32_t character, const char *line);
 
 const char *lz_event_kind_name(lz_event_kind kind);
 const char *lz_decider_name(lz_decider_kind decider);

@@ -4,6 +4,7 @@
 #include "mind/beliefs.h"
 #include "mind/control.h"
 #include "mind/decider.h"
+#include "mind/routine/deeds.h"
 
 // What is the same for every character of one role.
 typedef struct role_habits {
@@ -20,6 +21,13 @@ typedef struct role_run {
     uint32_t count;
 } role_run;
 
+/// The part of a crowd that has still to notice a public change. It is a record.
+typedef struct rousing {
+    uint32_t predicate;
+    uint32_t next;
+    uint32_t end;
+} rousing;
+
 typedef struct shard {
     lz_actor_setup setup;
     const habit_list *habits;
@@ -27,10 +35,12 @@ typedef struct shard {
     LZ_ARRAY(role_run) runs;
     lz_store public;
     lz_heap alarms; // Of a tick above a character's index. Those that it has moved stay until due.
+    LZ_ARRAY(rousing) rousings;
     bool has_begun;
 
     // For the step under way.
     lz_thought thought;
+    uint32_t roused; // In this tick, which may have two steps.
     lz_ids stirred;
     lz_changes changes;
     lz_terms seen;
@@ -111,6 +121,7 @@ static void destroy(void *actor)
     LZ_FREE(&self->characters);
     LZ_FREE(&self->runs);
     LZ_FREE(&self->alarms);
+    LZ_FREE(&self->rousings);
     LZ_FREE(&self->stirred);
     LZ_FREE(&self->changes);
     LZ_FREE(&self->seen);
@@ -181,6 +192,30 @@ static void receive(shard *self, lz_thought *thought, lz_mail mail)
     }
 }
 
+static void queue_rousing(shard *self, rousing wanted)
+{
+    for (uint32_t i = 0; i < self->rousings.count; i++) {
+        const rousing *queued = &self->rousings.items[i];
+        if (queued->predicate == wanted.predicate && queued->next == wanted.next &&
+            queued->end == wanted.end) {
+            return;
+        }
+    }
+    LZ_PUSH(&self->rousings, wanted);
+}
+
+// A change that concerns a whole crowd, such as dawn, reaches only so many of it in each tick.
+static void rouse_crowds(shard *self)
+{
+    for (; self->rousings.count > 0 && self->roused < LZ_WAKE_QUOTA; self->roused++) {
+        rousing *first = &self->rousings.items[0];
+        lz_thought_notice(attend(self, first->next++), first->predicate);
+        if (first->next == first->end) {
+            LZ_REMOVE(&self->rousings, 0);
+        }
+    }
+}
+
 static void on_public_change(shard *self, lz_mail *mail)
 {
     lz_believe believe;
@@ -191,8 +226,10 @@ static void on_public_change(shard *self, lz_mail *mail)
     for (uint32_t r = 0; r < self->runs.count; r++) {
         const role_run *run = &self->runs.items[r];
         bool watches = lz_ids_find(&self->habits->items[run->role].watched, predicate) != LZ_NONE;
-        for (uint32_t i = 0; watches && i < run->count; i++) {
-            lz_thought_notice(attend(self, run->first + i), predicate);
+        if (watches && run->count == 1) {
+            lz_thought_notice(attend(self, run->first), predicate);
+        } else if (watches) {
+            queue_rousing(self, (rousing){predicate, run->first, run->first + run->count});
         }
     }
 }
@@ -241,6 +278,7 @@ static void think(shard *self, lz_thought *thought)
 {
     lz_character *character = thought->character;
     self->proposals.count = 0;
+    lz_deeds_fade(thought);
     for (int decider = 0; decider < LZ_DECIDER_KINDS; decider++) {
         if (character->states[decider] != NULL) {
             lz_deciders[decider]->think(thought, character->states[decider], &self->proposals);
@@ -257,6 +295,7 @@ static void think(shard *self, lz_thought *thought)
 static uint32_t step(void *actor, uint32_t tick, lz_reader inbox, lz_outbox *outbox)
 {
     shard *self = actor;
+    self->roused = tick == self->thought.tick ? self->roused : 0;
     self->thought.tick = tick;
     self->thought.outbox = outbox;
     for (uint32_t i = 0; !self->has_begun && i < self->characters.count; i++) {
@@ -269,6 +308,7 @@ static uint32_t step(void *actor, uint32_t tick, lz_reader inbox, lz_outbox *out
     for (lz_mail mail; lz_mail_next(&inbox, &mail);) {
         deliver(self, &mail);
     }
+    rouse_crowds(self);
     while (next_alarm(self) <= tick) {
         attend(self, (uint32_t)lz_heap_pop(&self->alarms));
     }
@@ -276,7 +316,7 @@ static uint32_t step(void *actor, uint32_t tick, lz_reader inbox, lz_outbox *out
         think(self, attend(self, self->stirred.items[i]));
     }
     self->stirred.count = 0;
-    return next_alarm(self);
+    return self->rousings.count > 0 ? tick + 1 : next_alarm(self);
 }
 
 static void snapshot(const void *actor, lz_words *words)
@@ -284,6 +324,7 @@ static void snapshot(const void *actor, lz_words *words)
     const shard *self = actor;
     lz_words_put(words, self->has_begun);
     lz_store_snapshot(&self->public, words);
+    LZ_PUT_RECORDS(words, &self->rousings);
     for (uint32_t i = 0; i < self->characters.count; i++) {
         const lz_character *character = &self->characters.items[i];
         lz_words_put(words, character->numbers);
@@ -304,6 +345,7 @@ static void restore(void *actor, lz_reader *reader)
     shard *self = actor;
     self->has_begun = lz_read(reader) != 0;
     lz_store_restore(&self->public, reader);
+    LZ_READ_RECORDS(reader, &self->rousings);
     for (uint32_t i = 0; i < self->characters.count; i++) {
         lz_character *character = &self->characters.items[i];
         character->numbers = lz_read(reader);

@@ -15,8 +15,11 @@ static void note(lz_thought *thought, const lz_change *change, lz_origin origin,
     if (thought->story->predicates.items[predicate].tested) {
         LZ_SEND(thought->outbox, LZ_MAIL_TESTED, character->id, character->id, *change);
     }
-    // What it sees, or does itself, is in the trace already as a fact.
-    if (origin == LZ_ORIGIN_TOLD || origin == LZ_ORIGIN_EVENT || origin == LZ_ORIGIN_FAILURE) {
+    // What it sees, or does itself, is in the trace already as a fact or an action.
+    bool is_news =
+        origin == LZ_ORIGIN_TOLD || origin == LZ_ORIGIN_FAILURE ||
+        (origin == LZ_ORIGIN_EVENT && lz_life_deed(&thought->story->life, predicate) == NULL);
+    if (is_news) {
         lz_event_send(thought->outbox, character->id,
                       &(lz_event){LZ_EVENT_BELIEF, character->id, .status = change->holds,
                                   .term = change->fact, .origin = origin, .from = from});

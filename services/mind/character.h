@@ -4,6 +4,10 @@
 #include "bus/actor.h"
 #include "facts/match.h"
 
+enum {
+    LZ_WAKE_QUOTA = 32 // Members of crowds that a public fact wakes in one shard in one tick.
+};
+
 /// What a decider would like the character to do. It is a record.
 typedef struct lz_proposal {
     uint32_t decider; // An lz_decider_kind, or LZ_NONE for a place in another's joint goal.

@@ -1,9 +1,13 @@
 #include "mind/control.h"
 
 #include "mind/decider.h"
+#include "mind/routine/deeds.h"
 
 static bool clash(uint32_t resources, uint32_t others)
 {
+    if (resources == LZ_ASIDE || others == LZ_ASIDE) {
+        return false;
+    }
     return resources == LZ_WHOLE_CHARACTER || others == LZ_WHOLE_CHARACTER ||
            (resources & others) != 0;
 }
@@ -59,6 +63,16 @@ static void keep_those_that_fit(lz_proposals *proposals)
     proposals->count = kept;
 }
 
+static void fill_the_gaps(lz_thought *thought, lz_proposals *winners)
+{
+    for (int decider = 0; decider < LZ_DECIDER_KINDS; decider++) {
+        void *state = thought->character->states[decider];
+        if (state != NULL && lz_deciders[decider]->fill != NULL) {
+            lz_deciders[decider]->fill(thought, state, winners);
+        }
+    }
+}
+
 static void stop_the_rest(lz_thought *thought, const lz_proposals *winners)
 {
     lz_character *character = thought->character;
@@ -76,12 +90,23 @@ static void stop_the_rest(lz_thought *thought, const lz_proposals *winners)
     }
 }
 
+// Winners fit together, so one waits only for those on their way out. A routine holds more than
+// its resources show, such as its place, and only a reflex will not wait for that.
+static bool must_wait(const lz_proposal *proposal, const lz_proposal *leaving)
+{
+    bool has_routine =
+        proposal->decider == LZ_DECIDER_ROUTINE || leaving->decider == LZ_DECIDER_ROUTINE;
+    return clash(leaving->resources, proposal->resources) ||
+           (has_routine && proposal->rank < LZ_RANK_REFLEX);
+}
+
 static void start_if_free(lz_thought *thought, const lz_proposal *proposal)
 {
     lz_character *character = thought->character;
     for (uint32_t i = 0; i < character->intentions.count; i++) {
-        const lz_proposal *held = &character->intentions.items[i].proposal;
-        if (held->key == proposal->key || clash(held->resources, proposal->resources)) {
+        const lz_intention *held = &character->intentions.items[i];
+        if (held->proposal.key == proposal->key ||
+            (held->stopping && must_wait(proposal, &held->proposal))) {
             return;
         }
     }
@@ -96,9 +121,11 @@ void lz_control_run(lz_thought *thought, lz_proposals *proposals)
     add_joint_goals(thought->character, proposals);
     if (lz_thought_is_played(thought)) {
         proposals->count = 0;
+    } else {
+        sort_by_rank(proposals);
+        keep_those_that_fit(proposals);
+        fill_the_gaps(thought, proposals);
     }
-    sort_by_rank(proposals);
-    keep_those_that_fit(proposals);
     stop_the_rest(thought, proposals);
     for (uint32_t i = 0; i < proposals->count; i++) {
         start_if_free(thought, &proposals->items[i]);
@@ -116,6 +143,9 @@ void lz_control_ended(lz_thought *thought, const lz_ended *ended)
         LZ_REMOVE(&character->intentions, i);
         // What control stopped may start again. What tactics gave up by itself has failed.
         uint32_t decider = intention.proposal.decider;
+        if (decider != LZ_NONE && ended->status == LZ_SUCCEEDED) {
+            lz_deeds_note(thought, &intention.proposal.goal);
+        }
         if (decider != LZ_NONE && !(intention.stopping && ended->status == LZ_CANCELLED)) {
             lz_deciders[decider]->ended(thought, character->states[decider], intention.proposal.key,
                                         ended->status == LZ_SUCCEEDED ? LZ_SUCCEEDED : LZ_FAILED);

@@ -1,4 +1,5 @@
-// The control loop: runs the proposals that fit together, by rank, and stops the rest.
+// The control loop: runs the proposals that fit together, by rank, lets routines have what
+// those leave free, and stops the rest.
 #pragma once
 
 #include "mind/character.h"

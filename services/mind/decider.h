@@ -25,8 +25,14 @@ typedef struct lz_decider {
     void (*snapshot)(const void *state, lz_words *words);
     void (*restore)(void *state, lz_reader *reader);
     void (*release)(void *state); // Frees what the state points to.
+
+    /// Optional. Called after every `think`, with the proposals that have won. Appends what fits
+    /// round them. It is not called while the player decides.
+    void (*fill)(lz_thought *thought, void *state, lz_proposals *winners);
 } lz_decider;
 
+extern const lz_decider lz_routine_decider;
+extern const lz_decider lz_handler_decider;
 extern const lz_decider lz_reflex_decider;
 extern const lz_decider lz_supertask_decider;
 extern const lz_decider lz_want_decider;

@@ -27,6 +27,10 @@ static void tell_decision(lz_text *out, const lz_story *story, const lz_event *e
 {
     lz_write_spoken(out, story, lz_object_value(event->actor));
     const char *line = event->text;
+    if (event->status == LZ_DECIDER_ROUTINE || event->status == LZ_DECIDER_HANDLER) {
+        lz_text_printf(out, " %s.", line); // Its one reason is a sentence.
+        return;
+    }
     if (event->status == LZ_DECIDER_WANT) {
         size_t length = strcspn(line, "\n"); // Its first reason is the goal.
         lz_text_printf(out, " %.*s:", (int)length, line);
@@ -83,6 +87,10 @@ static void tell(lz_text *out, const lz_story *story, const lz_event *event)
     case LZ_EVENT_OBJECTIVE:
     case LZ_EVENT_CHOICE:
         tell_prospect(out, story, event);
+        break;
+    case LZ_EVENT_SPEECH:
+        lz_write_spoken(out, story, lz_object_value(event->actor));
+        lz_text_printf(out, ": \"%s\"", event->text);
         break;
     case LZ_EVENT_WARNING:
         lz_text_printf(out, "warning: %s%s%s",

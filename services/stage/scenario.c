@@ -85,6 +85,9 @@ static bool shows(const lz_cue *cue, const lz_event *event)
     case LZ_SIGN_DECISION:
         return event->kind == LZ_EVENT_DECISION && event->actor == cue->character &&
                chose(cue, event->list);
+    case LZ_SIGN_SPEECH:
+        return event->kind == LZ_EVENT_SPEECH && event->actor == cue->character &&
+               strstr(event->text, cue->words) != NULL;
     case LZ_SIGN_ENDING:
         return event->kind == LZ_EVENT_ENDING && event->id == cue->ending;
     default:

@@ -65,10 +65,22 @@ static void explain_misfit(const lz_story *story, const lz_term *action, uint32_
     lz_text_printf(out, " is not of the kind '%s'", story->kinds.items[kind].name);
 }
 
+static lz_abl_status say(const tactics *actor, const lz_abl_call *call)
+{
+    lz_text line = {0};
+    lz_troupe_write_value(actor->troupe, call->arguments[0], &line);
+    lz_event_say(actor->outbox, call->character, lz_text_string(&line));
+    LZ_FREE(&line);
+    return LZ_ABL_SUCCEEDED;
+}
+
 static lz_abl_status on_act(void *context, const lz_abl_call *call, uint32_t ticket)
 {
     tactics *actor = context;
     lz_act act = {.ticket = ticket, .action.head = actor->script->actions.items[call->number]};
+    if (act.action.head == LZ_NONE) {
+        return say(actor, call);
+    }
     act.action.args[0] = lz_object_value(call->character);
     for (uint32_t i = 0; i < call->count; i++) {
         act.action.args[i + 1] = lz_abl_to_argument(call->arguments[i]);

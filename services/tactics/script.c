@@ -29,6 +29,8 @@ static void list_acts(const lz_story *story, signatures *acts, lz_ids *actions)
             LZ_PUSH(actions, i);
         }
     }
+    LZ_PUSH(acts, (lz_abl_signature){"say", 1, {LZ_ABL_STRING}, LZ_ABL_BOOLEAN});
+    LZ_PUSH(actions, LZ_NONE); // It changes nothing, so the world has no part in it.
 }
 
 static void list_predicates(const lz_story *story, signatures *predicates)
@@ -104,7 +106,9 @@ lz_abl_script *lz_abl_script_compile(lz_story *story, lz_diags *diags)
         story->predicates.items[i].tested = lz_abl_tests_predicate(script->library, i);
     }
     for (uint32_t i = 0; i < story->goals.count; i++) {
-        check_goal(story, script->library, &story->goals.items[i].signature, diags);
+        if (!story->goals.items[i].is_title) {
+            check_goal(story, script->library, &story->goals.items[i].signature, diags);
+        }
     }
     return script;
 }

@@ -1,5 +1,6 @@
 #include "world/actor.h"
 
+#include "world/clock.h"
 #include "world/world.h"
 
 static void *create(const lz_actor_setup *setup)
@@ -71,13 +72,15 @@ static uint32_t step(void *actor, uint32_t tick, lz_reader inbox, lz_outbox *out
             receive(world, &mail);
         }
     }
+    uint32_t chime = lz_world_keep_time(world);
     lz_world_finish_due(world);
     lz_world_start_waiting(world);
     while (lz_mail_next(&inbox, &mail)) {
         receive(world, &mail);
     }
     lz_world_start_waiting(world);
-    return lz_world_next_due(world);
+    uint32_t due = lz_world_next_due(world);
+    return due < chime ? due : chime;
 }
 
 static int compare_acts(const void *left, const void *right)

@@ -1,5 +1,7 @@
 // The statements of a story, and the passes over them.
 #include "base/paths.h"
+#include "story/library.h"
+#include "story/reader/life.h"
 #include "story/reader/parser.h"
 
 enum {
@@ -31,7 +33,7 @@ static const lz_source *read_file_name(lz_parser *parser)
         return NULL;
     }
     lz_text path = {0};
-    lz_path_beside(&path, span.source->name, name);
+    lz_path_beside(&path, lz_library_names(name) ? "" : span.source->name, name);
     const lz_source *source =
         lz_bundle_open(parser->bundle, lz_text_string(&path), span, parser->diags);
     LZ_FREE(&path);
@@ -126,6 +128,10 @@ static const lz_clause statements[] = {
     {"character", LZ_PASS_NAMES | LZ_PASSES_INSIDE, lz_read_character},
     {"crowd", LZ_PASS_NAMES | LZ_PASSES_INSIDE, lz_read_crowd},
     {"plot", LZ_PASS_SCENARIOS, lz_read_plot},
+    {"clock", LZ_PASS_BODIES, lz_read_clock},
+    {"deeds", LZ_PASS_BODIES, lz_read_deed_span},
+    {"demands", LZ_PASS_BODIES, lz_read_announcement},
+    {"handler", LZ_PASS_BODIES, lz_read_handler},
     {"scenario", LZ_PASS_SCENARIOS, lz_read_scenario},
     {0},
 };

@@ -1,4 +1,5 @@
 // Kinds, objects and predicates.
+#include "story/reader/life.h"
 #include "story/reader/parser.h"
 
 #include <string.h>
@@ -47,6 +48,7 @@ void lz_declare_built_ins(lz_parser *parser)
         lz_symbols_intern(&parser->predicate_names, kinds[i], strlen(kinds[i]));
         add_kind(parser, kinds[i], (lz_span){0}, i > LZ_KIND_NUMBER ? LZ_KIND_THING : LZ_NONE);
     }
+    lz_declare_time(parser);
 }
 
 static bool read_predicate_name(lz_parser *parser, const char *noun, lz_token *name)

@@ -1,4 +1,5 @@
 // Completes a story that has been read: inheritance, the members of crowds and the opening facts.
+#include "story/reader/life.h"
 #include "story/reader/parser.h"
 #include "story/writing.h"
 
@@ -10,6 +11,7 @@ static void inherit(lz_role *role, const lz_role *parent)
     lz_words_append(&role->rules, parent->rules.items, parent->rules.count);
     lz_words_append(&role->reflexes, parent->reflexes.items, parent->reflexes.count);
     lz_words_append(&role->wants, parent->wants.items, parent->wants.count);
+    lz_words_append(&role->routines, parent->routines.items, parent->routines.count);
     lz_words_append(&role->persona, parent->persona.items, parent->persona.count);
     for (uint32_t i = 0; i < parent->believes.count; i++) {
         LZ_INSERT(&role->believes, i, parent->believes.items[i]);
@@ -184,6 +186,7 @@ void lz_link_story(lz_parser *parser, uint32_t crowd_size)
         i++;
     }
     free(last_numbers);
+    lz_link_deeds(parser);
     if (parser->diags->errors > 0) {
         return;
     }

@@ -1,4 +1,5 @@
 // Roles, characters and crowds, which all take the same clauses.
+#include "story/reader/life.h"
 #include "story/reader/parser.h"
 
 static uint32_t add_role(lz_parser *parser, uint32_t kind, uint32_t parent)
@@ -82,6 +83,7 @@ static bool read_role_block(lz_parser *parser, uint32_t role)
         {"pursues", LZ_PASS_LINKS, lz_read_pursues},
         {"reflex", LZ_PASS_BODIES, lz_read_reflex},
         {"want", LZ_PASS_BODIES, lz_read_want},
+        {"routine", LZ_PASS_BODIES, lz_read_routine},
         {0},
     };
     static const lz_grammar grammar = {clauses,

@@ -49,6 +49,13 @@ static bool read_decision(lz_parser *parser, lz_cue *cue)
     return true;
 }
 
+static bool read_speech(lz_parser *parser, lz_cue *cue)
+{
+    cue->sign = LZ_SIGN_SPEECH;
+    return read_mind(parser, &cue->character) && lz_parser_expect(parser, "says") &&
+           lz_parser_string(parser, &cue->words);
+}
+
 static bool read_ending(lz_parser *parser, lz_cue *cue)
 {
     lz_token name = lz_lexer_advance(&parser->lexer);
@@ -67,6 +74,9 @@ static bool read_sign(lz_parser *parser, lz_cue *cue)
 {
     lz_token token = parser->lexer.token;
     lz_token next = lz_lexer_peek(&parser->lexer);
+    if (lz_token_is(next, "says")) {
+        return read_speech(parser, cue);
+    }
     if (lz_token_is(next, "chooses")) {
         return read_decision(parser, cue);
     }

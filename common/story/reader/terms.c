@@ -1,4 +1,5 @@
 // Variables, arguments and literals, checked against their kinds.
+#include "story/reader/life.h"
 #include "story/reader/parser.h"
 
 #include <string.h>
@@ -203,6 +204,9 @@ bool lz_read_parameters(lz_parser *parser, lz_signature *signature)
 
 static bool read_plain_literal(lz_parser *parser, lz_pattern *pattern)
 {
+    if (lz_sees_deed(parser)) {
+        return lz_read_deed(parser, pattern);
+    }
     bool negated = lz_parser_accept(parser, "~");
     lz_token name;
     if (!lz_parser_name(parser, "a fact such as 'at(Self, Place)'", &name)) {
@@ -334,6 +338,7 @@ bool lz_read_goal_call(lz_parser *parser, lz_pattern *pattern)
         memset(goal.signature.kinds, 0xFF, sizeof goal.signature.kinds);
         LZ_PUSH(&story->goals, goal);
     }
+    story->goals.items[pattern->head].is_title = false;
     lz_signature *signature = &story->goals.items[pattern->head].signature;
     return is_action || (check_count(parser, name, signature, pattern) &&
                          widen_goal(parser, name, signature, pattern));
