@@ -1,6 +1,7 @@
 #include "base/paths.h"
 
 #include <string.h>
+#include <strings.h>
 
 static void drop_idle_steps(lz_text *out, const char *path)
 {
@@ -37,5 +38,5 @@ void lz_path_beside(lz_text *out, const char *beside, const char *path)
 bool lz_path_ends_with(const char *path, const char *ending)
 {
     size_t length = strlen(path);
-    return length >= strlen(ending) && strcmp(path + length - strlen(ending), ending) == 0;
+    return length >= strlen(ending) && strcasecmp(path + length - strlen(ending), ending) == 0;
 }

@@ -7,4 +7,5 @@
 /// `folder/..` steps, so that one file reached by two ways gets one name.
 void lz_path_beside(lz_text *out, const char *beside, const char *path);
 
+/// Ignores case, as Windows does.
 bool lz_path_ends_with(const char *path, const char *ending);

@@ -1,5 +1,6 @@
 #include "host/config.h"
 
+#include "base/lexer.h"
 #include "base/numbers.h"
 #include "base/paths.h"
 #include "bus/endpoint.h"
@@ -194,10 +195,10 @@ static void read_document(reader *self)
 
 static void parse(lz_config *config, lz_diags *diags)
 {
-    // YAML forbids indenting with tabs, but people do it, and no value here can hold one.
+    // YAML forbids indenting with tabs and pasted no-break spaces, but people do it.
     char *text = lz_copy_string(config->source->text);
-    for (char *tab = strchr(text, '\t'); tab != NULL; tab = strchr(tab, '\t')) {
-        *tab = ' ';
+    for (char *at = text; *at != '\0'; at++) {
+        memset(at, ' ', *at != '\n' ? lz_space_length(at) : 0);
     }
     reader self = {config, .diags = diags};
     yaml_parser_t parser;

@@ -113,7 +113,7 @@ class Launching(ClusterTest):
         for name in ["guild.play", "guild.abl"]:
             text = (ROOT / "configs/stories" / name).read_text().replace("    ", "\t")
             self.write(name, "\ufeff" + text.replace("\n", "\r\n").rstrip())
-        config = self.write("é.yaml", "\ufeffstory: guild.play\r\nworkers:\r\n\tmind: 2")
+        config = self.write("é.yaml", "\ufeffstory: guild.play\r\nworkers:\r\n\tmind:\u00a02")
         flags = ("--scenario", "both", "--fast")
         self.assertEqual(lazzi("run", config, *flags).stdout, lazzi("run", GUILD, *flags).stdout)
 
