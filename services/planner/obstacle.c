@@ -6,7 +6,8 @@
 #include <string.h>
 
 enum {
-    LONGEST_CHAIN = 64,
+    LONGEST_CHAIN = 24,
+    MOST_FOLLOWED = 100,
     STEPS = 2000000,
 };
 
@@ -14,7 +15,10 @@ typedef struct inquiry {
     lz_ground *ground;
     const bool *possible; // For each literal of the model.
     lz_solution *solution;
-    lz_solution_need found; // The last need to be blamed.
+    lz_solution_need found;           // The last need to be blamed.
+    LZ_ARRAY(lz_solution_need) chain; // The one being followed.
+    uint32_t followed;
+    uint32_t best_merit;
 } inquiry;
 
 static size_t bindings_size(const inquiry *ask)
@@ -103,37 +107,55 @@ static bool guards_possible(inquiry *ask, lz_formulas guards, const lz_formula *
     return !lz_ground_each(ask->ground, &pattern, seek_possible, &look);
 }
 
-// The unchanging guards, if they can hold, may fill in some of the guilty one's variables.
-static bool blame_guard(inquiry *ask, lz_formulas guards, const lz_formula *guilty)
+static bool is_changed(const inquiry *ask, const lz_formula *atom)
 {
-    const lz_formula *unchanging[LZ_TASK_MAX_GUARDS];
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < guards.count; i++) {
-        if (!lz_ground_relation(ask->ground, guards.items[i])->is_changed) {
-            unchanging[count++] = guards.items[i];
-        }
-    }
-    if (!guards_possible(ask, (lz_formulas){unchanging, count}, guilty)) {
-        blame(ask, guilty, true);
-    }
-    return false;
+    return lz_ground_relation(ask->ground, atom)->is_changed;
 }
 
-// Blames a guard that fails alone, or else the first that fails given those before it, or else
-// what fails in the first match.
-static bool pattern_is_possible(inquiry *ask, const lz_task_pattern *pattern)
+// Writes the guards with the unchanging ones first, and returns how many those are.
+static uint32_t order_guards(const inquiry *ask, lz_formulas guards, const lz_formula **ordered)
 {
-    lz_formulas guards = pattern->guards;
+    uint32_t unchanging = 0;
     for (uint32_t i = 0; i < guards.count; i++) {
-        if (!guards_possible(ask, (lz_formulas){guards.items + i, 1}, NULL)) {
-            return blame_guard(ask, guards, guards.items[i]);
-        }
+        unchanging += !is_changed(ask, guards.items[i]);
     }
-    for (uint32_t i = 1; i <= guards.count; i++) {
-        const lz_formula *next = i < guards.count ? guards.items[i] : NULL;
-        if (!guards_possible(ask, (lz_formulas){guards.items, i}, next)) {
+    uint32_t next[] = {0, unchanging};
+    for (uint32_t i = 0; i < guards.count; i++) {
+        ordered[next[is_changed(ask, guards.items[i])]++] = guards.items[i];
+    }
+    return unchanging;
+}
+
+// The unchanging guards say which objects the others are about, so they are bound first. Then the
+// blame goes to a guard that fails even without the other changing ones, or else to the first that
+// fails given those before it.
+static bool every_guard_possible(inquiry *ask, lz_formulas guards)
+{
+    const lz_formula *ordered[LZ_TASK_MAX_GUARDS];
+    uint32_t unchanging = order_guards(ask, guards, ordered);
+    for (uint32_t i = 0; i < guards.count; i++) {
+        uint32_t count = i < unchanging ? i : unchanging;
+        const lz_formula *displaced = ordered[count];
+        ordered[count] = ordered[i];
+        if (!guards_possible(ask, (lz_formulas){ordered, count + 1}, NULL)) {
+            guards_possible(ask, (lz_formulas){ordered, count}, ordered[count]);
             return false;
         }
+        ordered[count] = displaced;
+    }
+    for (uint32_t i = unchanging + 1; i < guards.count; i++) {
+        if (!guards_possible(ask, (lz_formulas){ordered, i + 1}, NULL)) {
+            guards_possible(ask, (lz_formulas){ordered, i}, ordered[i]);
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool pattern_is_possible(inquiry *ask, const lz_task_pattern *pattern)
+{
+    if (!every_guard_possible(ask, pattern->guards)) {
+        return false;
     }
     ask->found.formula = NULL;
     probe look = {.ask = ask};
@@ -216,10 +238,10 @@ static bool bind_effect(const inquiry *ask, const lz_task_effect *effect,
     return true;
 }
 
-static bool is_in_chain(const lz_solution *solution, const lz_solution_need *need)
+static bool is_in_chain(const inquiry *ask, const lz_solution_need *need)
 {
-    for (uint32_t i = 0; need->formula->kind == LZ_FORMULA_ATOM && i < solution->needs.count; i++) {
-        const lz_solution_need *earlier = &solution->needs.items[i];
+    for (uint32_t i = 0; need->formula->kind == LZ_FORMULA_ATOM && i < ask->chain.count; i++) {
+        const lz_solution_need *earlier = &ask->chain.items[i];
         bool same = earlier->formula->kind == LZ_FORMULA_ATOM &&
                     earlier->formula->relation == need->formula->relation &&
                     earlier->negated == need->negated;
@@ -248,43 +270,59 @@ static bool effect_is_blocked(inquiry *ask, const lz_task_schema *schema,
     return ask->found.formula != NULL;
 }
 
-// Finds what blocks a schema that would give the need, preferring something not yet in the chain.
-static lz_solution_need next_need(inquiry *ask, const lz_solution_need *need)
+// A chain that ends in something that might have been otherwise says more than a loop, and a loop
+// says more than an action that was never meant for the job. After that, the deeper the better.
+static void offer_chain(inquiry *ask, lz_obstacle_kind obstacle)
+{
+    const lz_formula *last = LZ_LAST(&ask->chain).formula;
+    bool is_fixed =
+        last->kind == LZ_FORMULA_SAME || (last->kind == LZ_FORMULA_ATOM && !is_changed(ask, last));
+    uint32_t interest = obstacle == LZ_OBSTACLE_LOOP ? 1 : is_fixed ? 0 : 2;
+    uint32_t merit = interest * (LONGEST_CHAIN + 1) + ask->chain.count;
+    if (merit > ask->best_merit && ask->ground->budget.steps >= 0) {
+        lz_solution *solution = ask->solution;
+        ask->best_merit = merit;
+        solution->obstacle = obstacle;
+        LZ_RESIZE(&solution->needs, ask->chain.count);
+        memcpy(solution->needs.items, ask->chain.items,
+               ask->chain.count * sizeof *ask->chain.items);
+    }
+}
+
+static void follow(inquiry *ask, lz_solution_need need);
+
+// Follows what blocks each schema that would give the need. Returns whether there were any.
+static bool follow_givers(inquiry *ask, const lz_solution_need *need)
 {
     const lz_task *task = ask->ground->task;
-    lz_solution_need loop = {0};
+    bool has_givers = false;
     for (uint32_t i = 0; need->formula->kind == LZ_FORMULA_ATOM && i < task->schemas.count; i++) {
         const lz_task_schema *schema = &task->schemas.items[i];
         for (uint32_t k = 0; k < schema->effect_count && ask->ground->budget.steps >= 0; k++) {
-            if (!bind_effect(ask, &schema->effects[k], need) ||
-                !effect_is_blocked(ask, schema, &schema->effects[k])) {
-                continue;
+            if (bind_effect(ask, &schema->effects[k], need) &&
+                effect_is_blocked(ask, schema, &schema->effects[k])) {
+                ask->found.needed_by = i;
+                follow(ask, ask->found);
+                has_givers = true;
             }
-            ask->found.needed_by = i;
-            if (!is_in_chain(ask->solution, &ask->found)) {
-                return ask->found;
-            }
-            loop = loop.formula != NULL ? loop : ask->found;
         }
     }
-    return loop;
+    return has_givers;
 }
 
-static void follow_chain(inquiry *ask)
+static void follow(inquiry *ask, lz_solution_need need)
 {
-    lz_solution *solution = ask->solution;
-    solution->obstacle = LZ_OBSTACLE_UNACHIEVABLE;
-    for (lz_solution_need need = ask->found; need.formula != NULL;) {
-        bool is_loop = is_in_chain(solution, &need);
-        LZ_PUSH(&solution->needs, need);
-        if (is_loop || solution->needs.count == LONGEST_CHAIN) {
-            solution->obstacle = is_loop ? LZ_OBSTACLE_LOOP : LZ_OBSTACLE_UNACHIEVABLE;
-            return;
-        }
-        need = next_need(ask, &need);
+    if (ask->followed++ >= MOST_FOLLOWED) {
+        return;
     }
-    // A chain that was cut short may end in a need that something does achieve.
-    solution->needs.count = ask->ground->budget.steps >= 0 ? solution->needs.count : 1;
+    bool is_loop = is_in_chain(ask, &need);
+    LZ_PUSH(&ask->chain, need);
+    if (is_loop) {
+        offer_chain(ask, LZ_OBSTACLE_LOOP);
+    } else if (ask->chain.count == LONGEST_CHAIN || !follow_givers(ask, &need)) {
+        offer_chain(ask, LZ_OBSTACLE_UNACHIEVABLE);
+    }
+    ask->chain.count--;
 }
 
 void lz_explain_obstacle(lz_ground *ground, const bool *reached, lz_solution *solution)
@@ -298,7 +336,9 @@ void lz_explain_obstacle(lz_ground *ground, const bool *reached, lz_solution *so
         LZ_PUSH(&solution->needs, ask.found);
         solution->obstacle = LZ_OBSTACLE_CONFLICT;
     } else {
-        follow_chain(&ask);
+        LZ_PUSH(&solution->needs, ask.found);
+        follow(&ask, ask.found);
+        LZ_FREE(&ask.chain);
     }
     memset(ground->bindings, 0xff, bindings_size(&ask));
     ground->budget = budget;

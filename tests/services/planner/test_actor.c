@@ -246,6 +246,24 @@ static void test_actor_names_a_loop_of_needs(void **state)
                "nothing can achieve the goal gold(ann) > 2");
 }
 
+static void test_actor_blames_the_need_that_matters(void **state)
+{
+    (void)state;
+    assert_ann(
+        "public opens(item). public freed(character). public ghost(character). character bob."
+        "character ann { at hall. want freed(Self). } initially opens(key), has(ann, sword), "
+        "has(bob, key)."
+        "action drift(Self: character) { needs ghost(Self). makes freed(Self). }"
+        "action release(Self: character, Tool: item) { needs has(Self, Tool), opens(Tool). makes "
+        "freed(Self). }"
+        "action rob(Self: character, It: item) { needs at(Self, P), at(bob, P), has(bob, It), not "
+        "has(Self, It). makes has(Self, It). }"
+        "action drop(Self: character, It: item) { needs has(Self, It). makes at(It, hall). }",
+        LZ_FINDING_NO_PLAN,
+        "the goal freed(ann) comes from release, which needs has(ann, key); that comes from rob, "
+        "which needs at(bob, _), and nothing can achieve that");
+}
+
 static void test_actor_knows_that_one_sword_is_not_enough(void **state)
 {
     (void)state;
@@ -372,6 +390,7 @@ int main(void)
         cmocka_unit_test(test_actor_minds_opposites_wildcards_and_learners),
         cmocka_unit_test(test_actor_binds_numbers),
         cmocka_unit_test(test_actor_names_a_loop_of_needs),
+        cmocka_unit_test(test_actor_blames_the_need_that_matters),
         cmocka_unit_test(test_actor_knows_that_one_sword_is_not_enough),
         cmocka_unit_test(test_actor_runs_out_of_budget_on_an_endless_search),
         cmocka_unit_test(test_actor_crowd_shares_groundings_and_answers),
