@@ -19,7 +19,9 @@ typedef struct lz_abl_vocabulary {
     bool one_entity; // Merges every `behaving_entity` into one, as a story wants.
     const lz_abl_signature *acts;
     uint32_t act_count;
-    const lz_abl_signature *predicates; // Numbered as in facts. They take things and doubles.
+    /// Numbered as in facts; they take things and doubles. One named "knows p" or "knows ~p" is
+    /// written `knows(First, p(Rest))`.
+    const lz_abl_signature *predicates;
     uint32_t predicate_count;
     const lz_abl_signature *functions; // Their results are booleans, numbers, things or void.
     uint32_t function_count;

@@ -33,16 +33,29 @@ static void list_acts(const lz_story *story, signatures *acts, lz_ids *actions)
     LZ_PUSH(actions, LZ_NONE); // It changes nothing, so the world has no part in it.
 }
 
-static void list_predicates(const lz_story *story, signatures *predicates)
+/// A predicate that is never among beliefs keeps its number, under a name that no code can spell.
+static const char *name_predicate(const lz_story *story, uint32_t index, lz_arena *arena)
+{
+    const lz_predicate *predicate = &story->predicates.items[index];
+    if (predicate->known == LZ_NONE) {
+        bool is_believed = index != LZ_PREDICATE_RULES && predicate->visibility != LZ_CONCLUDED;
+        return is_believed ? predicate->signature.name : "";
+    }
+    lz_text text = {0};
+    lz_text_printf(&text, "knows %s%s", lz_relation_negated(predicate->known) ? "~" : "",
+                   lz_story_predicate(story, predicate->known)->signature.name);
+    const char *name = lz_arena_string(arena, text.items, text.count);
+    LZ_FREE(&text);
+    return name;
+}
+
+static void list_predicates(const lz_story *story, lz_arena *arena, signatures *predicates)
 {
     for (uint32_t i = 0; i < story->predicates.count; i++) {
         const lz_predicate *predicate = &story->predicates.items[i];
         lz_abl_signature signature = translate(&predicate->signature, 0);
         signature.result = predicate->is_quantity ? LZ_ABL_DOUBLE : LZ_ABL_BOOLEAN;
-        // These keep their numbers, under a name that no code can spell.
-        if (predicate->known != LZ_NONE || i == LZ_PREDICATE_RULES) {
-            signature.name = "";
-        }
+        signature.name = name_predicate(story, i, arena);
         LZ_PUSH(predicates, signature);
     }
 }
@@ -51,9 +64,10 @@ static lz_abl_library *compile(const lz_story *story, lz_ids *actions, lz_diags 
 {
     signatures acts = {0};
     signatures predicates = {0};
-    const char **kinds = lz_alloc(story->kinds.count, sizeof *kinds);
+    lz_arena arena = {0};
+    const char **kinds = LZ_NEW(&arena, const char *, story->kinds.count);
     list_acts(story, &acts, actions);
-    list_predicates(story, &predicates);
+    list_predicates(story, &arena, &predicates);
     for (uint32_t i = 0; i < story->kinds.count; i++) {
         kinds[i] = story->kinds.items[i].name;
     }
@@ -71,7 +85,7 @@ static lz_abl_library *compile(const lz_story *story, lz_ids *actions, lz_diags 
                                              story->behavior_files.count, &vocabulary, diags);
     LZ_FREE(&acts);
     LZ_FREE(&predicates);
-    free(kinds);
+    lz_arena_free(&arena);
     return library;
 }
 

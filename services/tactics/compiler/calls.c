@@ -289,7 +289,7 @@ lz_abl_code *lz_abl_parse_named(lz_abl_parser *parser)
     lz_span span = parser->lexer.token.span;
     const char *word = lz_abl_spelling(parser, parser->lexer.token);
     uint32_t thing = find_thing(parser, word);
-    if (thing != LZ_NONE && !lz_token_is(lz_lexer_peek(&parser->lexer), "(")) {
+    if (thing != LZ_NONE && !lz_abl_at_call(parser)) {
         lz_lexer_advance(&parser->lexer);
         return lz_abl_make_constant(parser, lz_abl_whole(LZ_ABL_THING, thing), span);
     }

@@ -222,9 +222,11 @@ static void parse_conflict(lz_abl_parser *parser)
     uint32_t count = 0;
     lz_abl_expect(parser, "conflict");
     while (count < 2 || lz_abl_more(parser, ";")) {
-        if (count == LZ_ABL_MAX_RIVALS) {
-            lz_abl_error(parser, parser->lexer.token.span, "a conflict has at most %d names",
-                         LZ_ABL_MAX_RIVALS);
+        if (count == LZ_ABL_MAX_RIVALS ||
+            parser->library->conflicts.count > 2 * LZ_ABL_MAX_CONFLICTS) {
+            lz_abl_error(parser, parser->lexer.token.span,
+                         "a conflict has at most %d names, and a library at most %d pairs",
+                         LZ_ABL_MAX_RIVALS, LZ_ABL_MAX_CONFLICTS);
             return;
         }
         lz_symbol name = parse_rival(parser);

@@ -80,7 +80,7 @@ static lz_abl_check *parse_check(lz_abl_parser *parser, term_builder *builder, l
     if (lz_abl_accept(parser, "::")) {
         return parse_binding(parser, builder, type);
     }
-    if (!lz_abl_accept_comparison(parser, &operation)) {
+    if (!lz_abl_accept(parser, "=") && !lz_abl_accept_comparison(parser, &operation)) {
         return NULL;
     }
     lz_abl_code *operand = lz_abl_parse_operand(parser);
@@ -179,42 +179,79 @@ static bool parse_belief_argument(lz_abl_parser *parser, term_builder *builder, 
     return check->is_key;
 }
 
+/// Returns the predicate, or gives up and returns LZ_NONE.
+static uint32_t parse_predicate(lz_abl_parser *parser, const char *prefix)
+{
+    lz_token name = lz_abl_take_name(parser, "a predicate");
+    lz_text whole = {0};
+    lz_text_printf(&whole, "%s%s", prefix, lz_abl_spelling(parser, name));
+    const char *text = lz_text_string(&whole);
+    uint32_t predicate = lz_table_get(&parser->predicates, lz_abl_intern(parser, text));
+    if (predicate == LZ_NONE || parser->gave_up) {
+        lz_abl_error(parser, name.span, "'%s' is not a predicate that characters believe; %s", text,
+                     lz_abl_advise(parser, &parser->predicates, text, "declare it in the story"));
+        lz_abl_give_up(parser);
+        predicate = LZ_NONE;
+    }
+    LZ_FREE(&whole);
+    return predicate;
+}
+
+/// Reads the arguments after the first `given`, of which those in `mask` are known in advance.
+static void parse_belief_arguments(lz_abl_parser *parser, term_builder *builder, uint32_t given,
+                                   uint32_t mask)
+{
+    const lz_abl_signature *signature = &parser->vocabulary->predicates[builder->term->subject];
+    lz_span span = parser->lexer.previous.span;
+    uint32_t count = given;
+    bool has_brackets = count < signature->count || lz_token_is(lz_lexer_peek(&parser->lexer), ")");
+    if (has_brackets && lz_abl_accept(parser, "(")) {
+        for (; lz_abl_more_items(parser, count - given); count++) {
+            lz_abl_type type =
+                count < signature->count ? signature->parameters[count] : LZ_ABL_UNKNOWN;
+            mask |= (uint32_t)parse_belief_argument(parser, builder, count, type) << count;
+        }
+    }
+    if (count != signature->count) {
+        lz_abl_error(parser, span, "'%s' takes %u arguments, found %u", signature->name,
+                     signature->count - given, count - given);
+    }
+    lz_abl_note_belief(parser, builder->term->subject, mask);
+}
+
+/// `knows(C, p(X))` is the predicate "knows p" of C and X.
+static void parse_knowledge(lz_abl_parser *parser, term_builder *builder)
+{
+    lz_abl_expect(parser, "(");
+    bool is_known = parse_belief_argument(parser, builder, 0, LZ_ABL_THING);
+    lz_abl_expect(parser, ",");
+    builder->term->subject =
+        parse_predicate(parser, lz_abl_accept(parser, "~") ? "knows ~" : "knows ");
+    if (builder->term->subject != LZ_NONE) {
+        parse_belief_arguments(parser, builder, 1, is_known);
+        lz_abl_expect(parser, ")");
+    }
+}
+
 static void parse_belief_test(lz_abl_parser *parser, lz_abl_term *term)
 {
     term_builder builder = {term};
-    lz_token name = lz_abl_take_name(parser, "a predicate");
     term->kind = LZ_ABL_TERM_BELIEF;
-    term->subject = lz_abl_look_up(parser, &parser->predicates, name);
+    if (lz_abl_accept(parser, "knows")) {
+        parse_knowledge(parser, &builder);
+        return;
+    }
+    term->subject = parse_predicate(parser, "");
     if (term->subject == LZ_NONE) {
-        lz_abl_error(parser, name.span, "'%s' is not a predicate; %s",
-                     lz_abl_spelling(parser, name),
-                     lz_abl_advise(parser, &parser->predicates, lz_abl_spelling(parser, name),
-                                   "declare it in the story"));
-        lz_abl_give_up(parser);
         return;
     }
     const lz_abl_signature *signature = &parser->vocabulary->predicates[term->subject];
-    uint32_t mask = 0;
-    uint32_t count = 0;
-    if (signature->count > 0 && lz_abl_accept(parser, "(")) {
-        for (; lz_abl_more_items(parser, count); count++) {
-            lz_abl_type type =
-                count < signature->count ? signature->parameters[count] : LZ_ABL_UNKNOWN;
-            mask |= (uint32_t)parse_belief_argument(parser, &builder, count, type) << count;
-        }
-    } else if (lz_token_is(lz_lexer_peek(&parser->lexer), ")") && lz_abl_accept(parser, "(")) {
-        lz_abl_expect(parser, ")");
-    }
-    if (count != signature->count) {
-        lz_abl_error(parser, name.span, "'%s' takes %u arguments, found %u", signature->name,
-                     signature->count, count);
-    }
-    lz_abl_note_belief(parser, term->subject, mask);
+    parse_belief_arguments(parser, &builder, 0, 0);
     lz_abl_check *number = signature->result == LZ_ABL_DOUBLE
                                ? parse_check(parser, &builder, LZ_ABL_DOUBLE, false)
                                : NULL;
     if (number != NULL) {
-        number->position = count;
+        number->position = signature->count;
     }
 }
 
@@ -242,10 +279,33 @@ static void parse_mental_test(lz_abl_parser *parser, lz_abl_term *term)
     lz_abl_expect(parser, ")");
 }
 
+/// As in a story, `X != Self` needs no brackets.
+static bool at_comparison(const lz_abl_parser *parser)
+{
+    lz_abl_parser ahead = *parser;
+    lz_abl_operation operation = LZ_ABL_EQUAL;
+    lz_token name = lz_lexer_advance(&ahead.lexer);
+    return name.kind == LZ_TOKEN_NAME &&
+           lz_abl_look_up(parser, &parser->predicates, name) == LZ_NONE &&
+           lz_abl_accept_comparison(&ahead, &operation);
+}
+
+static void parse_comparison(lz_abl_parser *parser, lz_abl_term *term)
+{
+    lz_abl_code *left = lz_abl_parse_operand(parser);
+    lz_token mark = parser->lexer.token;
+    lz_abl_operation operation = LZ_ABL_EQUAL;
+    lz_abl_accept_comparison(parser, &operation);
+    term->code = lz_abl_make_binary(parser, operation, mark, left, lz_abl_parse_operand(parser));
+}
+
 static void parse_term_body(lz_abl_parser *parser, lz_abl_term *term)
 {
     lz_token first = parser->lexer.token;
-    if (first.kind == LZ_TOKEN_NAME && lz_token_is(lz_lexer_peek(&parser->lexer), "=")) {
+    if (at_comparison(parser)) {
+        parse_comparison(parser, term);
+    } else if (first.kind == LZ_TOKEN_NAME && lz_token_is(lz_lexer_peek(&parser->lexer), "=") &&
+               lz_abl_look_up(parser, &parser->predicates, first) == LZ_NONE) {
         lz_lexer_advance(&parser->lexer);
         lz_lexer_advance(&parser->lexer);
         parse_wme_test(parser, term);
@@ -285,9 +345,8 @@ static uint32_t parse_memory(lz_abl_parser *parser, uint32_t otherwise)
     lz_token name = parser->lexer.token;
     lz_lexer ahead = parser->lexer;
     lz_lexer_advance(&ahead);
-    bool called = ahead.token.span.offset == name.span.offset + name.span.length &&
-                  lz_token_is(ahead.token, "(") && !opens_wme_test(parser, ahead);
-    if (name.kind != LZ_TOKEN_NAME || called || lz_token_is(name, "not") ||
+    bool called = lz_abl_at_call(parser) && !opens_wme_test(parser, ahead);
+    if (name.kind != LZ_TOKEN_NAME || called || at_comparison(parser) || lz_token_is(name, "not") ||
         lz_token_is(ahead.token, "=") || lz_token_is(ahead.token, "}") ||
         lz_abl_look_up(parser, &parser->predicates, name) != LZ_NONE) {
         return otherwise;

@@ -104,7 +104,7 @@ static lz_abl_code *parse_word(lz_abl_parser *parser)
         return lz_abl_parse_new(parser);
     }
     lz_abl_code *variable = lz_abl_find_variable(parser, word);
-    if (variable == NULL || lz_token_is(lz_lexer_peek(&parser->lexer), "(")) {
+    if (variable == NULL || lz_abl_at_call(parser)) {
         return lz_abl_parse_named(parser);
     }
     lz_lexer_advance(&parser->lexer);

@@ -224,6 +224,12 @@ const char *lz_abl_advise(lz_abl_parser *parser, const lz_table *table, const ch
     return otherwise;
 }
 
+bool lz_abl_at_call(const lz_abl_parser *parser)
+{
+    lz_token name = parser->lexer.token;
+    return name.kind == LZ_TOKEN_NAME && lz_span_text(name.span)[name.span.length] == '(';
+}
+
 bool lz_abl_at_declaration(const lz_abl_parser *parser)
 {
     static const char leaders[] = " act subgoal spawngoal joint new assert else do return throw ";

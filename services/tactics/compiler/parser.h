@@ -16,6 +16,7 @@ enum {
     LZ_ABL_MAX_FIELDS = 256,
     LZ_ABL_MAX_OVERLOADS = 64,
     LZ_ABL_MAX_RIVALS = 256,
+    LZ_ABL_MAX_CONFLICTS = 500000,
     LZ_ABL_MAX_ENTITIES = 1024,
 };
 
@@ -94,6 +95,10 @@ uint32_t lz_abl_look_up(const lz_abl_parser *parser, const lz_table *table, lz_t
 /// result lasts as long as the library.
 const char *lz_abl_advise(lz_abl_parser *parser, const lz_table *table, const char *unknown,
                           const char *otherwise);
+
+/// Whether the next token is a name with a bracket right after it. In a test, a bracket after a
+/// space opens the next term.
+bool lz_abl_at_call(const lz_abl_parser *parser);
 
 /// Whether the next tokens are a type and a name.
 bool lz_abl_at_declaration(const lz_abl_parser *parser);

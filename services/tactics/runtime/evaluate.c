@@ -72,17 +72,24 @@ static lz_abl_value assign(lz_abl_context *context, const lz_abl_code *code)
     return code->operation == LZ_ABL_ASSIGN ? value : earlier;
 }
 
-static lz_abl_value binary(lz_abl_context *context, const lz_abl_code *code)
+static lz_abl_value arithmetic(lz_abl_context *context, const lz_abl_code *code)
+{
+    lz_abl_value left = operand(context, code->first);
+    return lz_abl_calculate(context, code, left, operand(context, code->first->next));
+}
+
+static lz_abl_value comparison(lz_abl_context *context, const lz_abl_code *code)
 {
     lz_abl_value left = operand(context, code->first);
     lz_abl_value right = operand(context, code->first->next);
-    if (code->operation < LZ_ABL_EQUAL) {
-        return lz_abl_calculate(context, code, left, right);
-    }
-    if (code->operation == LZ_ABL_JOIN) {
-        return lz_abl_join(context, (lz_abl_value[]){left, right}, 2, code->span);
-    }
     return lz_abl_boolean(lz_abl_compare(context->character, code->operation, left, right));
+}
+
+static lz_abl_value join(lz_abl_context *context, const lz_abl_code *code)
+{
+    lz_abl_value parts[2];
+    return lz_abl_join(context, parts, lz_abl_evaluate_all(context, code->first, parts),
+                       code->span);
 }
 
 /// Reading the clock sets an alarm for the next tick. Here we know better: the answer stays the
@@ -235,6 +242,24 @@ lz_abl_value lz_abl_evaluate(lz_abl_context *context, const lz_abl_code *code)
         [LZ_ABL_GLOBAL] = simple,
         [LZ_ABL_ASSIGN] = assign,
         [LZ_ABL_ASSIGN_LATE] = assign,
+        [LZ_ABL_ADD] = arithmetic,
+        [LZ_ABL_SUBTRACT] = arithmetic,
+        [LZ_ABL_MULTIPLY] = arithmetic,
+        [LZ_ABL_DIVIDE] = arithmetic,
+        [LZ_ABL_REMAINDER] = arithmetic,
+        [LZ_ABL_BIT_AND] = arithmetic,
+        [LZ_ABL_BIT_OR] = arithmetic,
+        [LZ_ABL_BIT_XOR] = arithmetic,
+        [LZ_ABL_SHIFT_LEFT] = arithmetic,
+        [LZ_ABL_SHIFT_RIGHT] = arithmetic,
+        [LZ_ABL_SHIFT_UNSIGNED] = arithmetic,
+        [LZ_ABL_EQUAL] = comparison,
+        [LZ_ABL_UNEQUAL] = comparison,
+        [LZ_ABL_LESS] = comparison,
+        [LZ_ABL_AT_MOST] = comparison,
+        [LZ_ABL_GREATER] = comparison,
+        [LZ_ABL_AT_LEAST] = comparison,
+        [LZ_ABL_JOIN] = join,
         [LZ_ABL_DEADLINE] = deadline,
         [LZ_ABL_AND] = logic,
         [LZ_ABL_OR] = logic,
@@ -251,8 +276,7 @@ lz_abl_value lz_abl_evaluate(lz_abl_context *context, const lz_abl_code *code)
         [LZ_ABL_HOST_CALL] = ask_host,
         [LZ_ABL_CALL] = lz_abl_call_routine,
     };
-    return evaluators[code->operation] != NULL ? evaluators[code->operation](context, code)
-                                               : binary(context, code);
+    return evaluators[code->operation](context, code);
 }
 
 static flow run(lz_abl_context *context, const lz_abl_code *code);

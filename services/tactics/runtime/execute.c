@@ -89,8 +89,11 @@ static bool try_behavior(lz_abl_character *character, lz_abl_choice *choice,
     if (joint != NULL && !is_for_team(character, *choice, joint)) {
         return false;
     }
+    if (behavior->precondition == NULL) {
+        return true;
+    }
     lz_abl_context context = lz_abl_context_in(character, choice->frame);
-    return behavior->precondition == NULL || lz_abl_test_holds(&context, behavior->precondition);
+    return lz_abl_test_holds(&context, behavior->precondition);
 }
 
 lz_abl_choice lz_abl_choose_behavior(lz_abl_character *character, uint32_t goal,

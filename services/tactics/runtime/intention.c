@@ -1,26 +1,6 @@
 // Goals that the host gives and takes back, and the results of acts.
 #include "tactics/runtime/state.h"
 
-static uint64_t intention_key(const lz_abl_character *character, uint32_t id)
-{
-    return lz_abl_key(character, LZ_ABL_KEY_INTENTION, id, 0);
-}
-
-void lz_abl_set_intention(lz_abl_character *character, lz_abl_node *goal,
-                          lz_abl_intention intention)
-{
-    lz_abl_index *nodes = &character->troupe->nodes;
-    lz_abl_extra *extra = lz_abl_extra_of(goal);
-    if (extra->intention.id != LZ_NONE) {
-        lz_abl_index_remove(nodes, intention_key(character, extra->intention.id), goal->serial,
-                            goal);
-    }
-    extra->intention = intention;
-    if (intention.id != LZ_NONE) {
-        lz_abl_index_add(nodes, intention_key(character, intention.id), goal->serial, goal);
-    }
-}
-
 void lz_abl_tell_ended(const lz_troupe *troupe, uint32_t character, uint32_t intention,
                        lz_abl_status status)
 {
@@ -33,7 +13,7 @@ void lz_abl_end_intention(lz_abl_character *character, lz_abl_node *goal, lz_abl
 {
     lz_abl_tell_ended(character->troupe, character->id, goal->extra->intention.id,
                       goal->extra->is_leaving ? LZ_ABL_STOPPED : status);
-    lz_abl_set_intention(character, goal, (lz_abl_intention){LZ_NONE});
+    goal->extra->intention.id = LZ_NONE;
 }
 
 /// Hangs the goal under the root, or returns NULL if the character has no such goal.
@@ -57,7 +37,7 @@ static lz_abl_node *graft(lz_abl_character *character, lz_abl_intention intentio
     }
     lz_abl_node *goal =
         lz_abl_graft_step(character, character->root, entry, NULL, fixed, intention.rank);
-    lz_abl_set_intention(character, goal, intention);
+    lz_abl_extra_of(goal)->intention = intention;
     return goal;
 }
 
@@ -85,16 +65,23 @@ static void start_way_out(lz_abl_character *character, lz_abl_node *goal)
     if (way_out != NULL) {
         way_out->extra->is_leaving = true;
         lz_abl_set_deadline(character, way_out, LZ_ABL_WAY_OUT_SECONDS);
-        lz_abl_set_intention(character, goal, (lz_abl_intention){LZ_NONE});
+        goal->extra->intention.id = LZ_NONE;
     }
+}
+
+static lz_abl_node *find_intention(const lz_abl_character *character, uint32_t id)
+{
+    lz_abl_node *goal = id != LZ_NONE ? character->root->first : NULL;
+    while (goal != NULL && (goal->extra == NULL || goal->extra->intention.id != id)) {
+        goal = goal->next;
+    }
+    return goal;
 }
 
 void lz_troupe_stop(lz_troupe *troupe, uint32_t id, uint32_t intention)
 {
     lz_abl_character *character = lz_abl_find_character(troupe, id);
-    lz_abl_node *goal =
-        character != NULL ? lz_abl_index_first(&troupe->nodes, intention_key(character, intention))
-                          : NULL;
+    lz_abl_node *goal = character != NULL ? find_intention(character, intention) : NULL;
     if (goal == NULL || goal->extra->is_leaving) {
         return;
     }

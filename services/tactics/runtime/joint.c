@@ -294,9 +294,7 @@ void lz_troupe_answer(lz_troupe *troupe, uint32_t id, uint32_t ticket, uint32_t 
         lz_abl_end_step(character, goal, false);
         return;
     }
-    lz_abl_intention accepted = goal->extra->intention;
-    accepted.id = intention;
-    lz_abl_set_intention(character, goal, accepted);
+    goal->extra->intention.id = intention;
     accept(character, goal);
 }
 

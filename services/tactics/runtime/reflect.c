@@ -125,23 +125,6 @@ lz_abl_value lz_abl_reflect(lz_abl_character *character, const lz_abl_node *node
     }
 }
 
-/// What inherited its priority from the node follows it.
-static void set_priority(lz_abl_character *character, lz_abl_node *node, int64_t priority)
-{
-    bool was_ready = (node->flags & LZ_ABL_READY) != 0;
-    lz_abl_set_ready(character, node, false);
-    node->priority = lz_abl_clamp_priority(priority);
-    lz_abl_set_ready(character, node, was_ready);
-    lz_abl_touch_aspect(character, node, LZ_ABL_ASPECT_PRIORITY);
-    character->troupe->work++;
-    for (lz_abl_node *child = node->first; child != NULL; child = child->next) {
-        if (!(child->flags & LZ_ABL_OWN_PRIORITY)) {
-            set_priority(character, child,
-                         node->priority + (child->step != NULL ? child->step->priority : 0));
-        }
-    }
-}
-
 void lz_abl_steer(lz_abl_character *character, lz_abl_routine routine, lz_abl_object *mirror,
                   lz_abl_value argument)
 {
@@ -151,7 +134,7 @@ void lz_abl_steer(lz_abl_character *character, lz_abl_routine routine, lz_abl_ob
     }
     if (routine == LZ_ABL_CALL_SET_PRIORITY) {
         node->flags |= LZ_ABL_OWN_PRIORITY;
-        set_priority(character, node, argument.whole);
+        lz_abl_set_priority(character, node, argument.whole);
     } else if (routine == LZ_ABL_CALL_SET_PERSISTENT) {
         node->flags &= ~(uint32_t)LZ_ABL_PERSISTENT;
         node->flags |= argument.whole != 0 ? LZ_ABL_PERSISTENT : 0;

@@ -164,6 +164,9 @@ static lz_abl_value call_method(lz_abl_context *context, const lz_abl_code *code
                                 lz_abl_value first, lz_abl_value second)
 {
     lz_abl_character *character = context->character;
+    if (first.type == LZ_ABL_STRING) {
+        lz_abl_work(context, first.object->count / 64, code->span);
+    }
     switch ((lz_abl_routine)code->number) {
     case LZ_ABL_CALL_EQUALS:
         return lz_abl_boolean(lz_abl_compare(character, LZ_ABL_EQUAL, first, second));

@@ -285,11 +285,9 @@ static void read_joint(restorer *state, lz_abl_node *goal)
 static void read_extra(restorer *state, lz_abl_node *node)
 {
     lz_abl_extra *extra = lz_abl_extra_of(node);
-    lz_abl_intention intention;
     extra->arguments = read_object(state);
     lz_read_ids(state->reader, &extra->failed);
-    lz_read_record(state->reader, &intention, sizeof intention);
-    lz_abl_set_intention(state->character, node, intention);
+    lz_read_record(state->reader, &extra->intention, sizeof extra->intention);
     extra->is_leaving = lz_read(state->reader) != 0;
     if (lz_read(state->reader) != 0) {
         read_joint(state, node);

@@ -165,8 +165,9 @@ struct lz_troupe {
     lz_abl_character commons; // Owns this troupe's copy of the named memories. It has no tree.
     lz_abl_index wmes;        // By class and by the value of a field, oldest first.
     lz_abl_index watches;     // By what they read.
-    lz_abl_index nodes;       // By ticket, intention, joint goal and conflicting name.
+    lz_abl_index nodes;       // By ticket, joint goal and conflicting name.
     lz_abl_list alarms;       // Watches, the earliest last.
+    lz_arena node_arena;
     lz_abl_node *spare_nodes;
 
     // These matter only within one step.
@@ -197,7 +198,6 @@ typedef enum lz_abl_key_kind {
     LZ_ABL_KEY_ORIGIN,
     LZ_ABL_KEY_BELIEF,
     LZ_ABL_KEY_TICKET,
-    LZ_ABL_KEY_INTENTION,
     LZ_ABL_KEY_JOINT,
     LZ_ABL_KEY_RIVAL,
 } lz_abl_key_kind;
@@ -272,8 +272,6 @@ void lz_abl_send_letter(lz_troupe *troupe, uint32_t from, uint32_t to);
 /// The step with this running act or open offer, or NULL.
 lz_abl_node *lz_abl_find_ticket(const lz_abl_character *character, uint32_t ticket);
 
-void lz_abl_set_intention(lz_abl_character *character, lz_abl_node *goal,
-                          lz_abl_intention intention);
 void lz_abl_tell_ended(const lz_troupe *troupe, uint32_t character, uint32_t intention,
                        lz_abl_status status);
 
@@ -419,7 +417,6 @@ bool lz_abl_test_holds(lz_abl_context *context, const lz_abl_term *test);
 /// Links a blank node under `parent`, which is NULL for a root.
 lz_abl_node *lz_abl_link_node(lz_abl_character *character, lz_abl_node *parent);
 lz_abl_extra *lz_abl_extra_of(lz_abl_node *step);
-int16_t lz_abl_clamp_priority(int64_t priority);
 void lz_abl_plant_root(lz_abl_character *character);
 lz_abl_node *lz_abl_add_step(lz_abl_character *character, lz_abl_node *parent,
                              const lz_abl_step *step, lz_abl_object *frame);
@@ -430,7 +427,9 @@ lz_abl_node *lz_abl_graft_step(lz_abl_character *character, lz_abl_node *parent,
                                lz_abl_object *arguments, int64_t priority);
 void lz_abl_expand(lz_abl_character *character, lz_abl_node *goal, const lz_abl_behavior *behavior,
                    lz_abl_object *frame);
-void lz_abl_set_ready(lz_abl_character *character, lz_abl_node *step, bool ready);
+
+/// What inherited its priority from the node follows it.
+void lz_abl_set_priority(lz_abl_character *character, lz_abl_node *node, int64_t priority);
 void lz_abl_refresh_ready(lz_abl_character *character, lz_abl_node *step);
 void lz_abl_set_started(lz_abl_character *character, lz_abl_node *step, bool started);
 void lz_abl_set_ticket(lz_abl_character *character, lz_abl_node *step, uint32_t ticket);

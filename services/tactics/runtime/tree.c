@@ -1,7 +1,7 @@
 // The active behaviour tree: how nodes come and go, and how success and failure climb it.
 #include "tactics/runtime/state.h"
 
-static void touch_children(lz_abl_character *character, const lz_abl_node *parent)
+static inline void touch_children(lz_abl_character *character, const lz_abl_node *parent)
 {
     if (parent->mirror != NULL) {
         lz_abl_touch_aspect(character, parent, LZ_ABL_ASPECT_CHILD);
@@ -18,7 +18,7 @@ lz_abl_node *lz_abl_link_node(lz_abl_character *character, lz_abl_node *parent)
     if (node != NULL) {
         troupe->spare_nodes = node->next;
     } else {
-        node = lz_realloc(NULL, sizeof *node);
+        node = LZ_NEW(&troupe->node_arena, lz_abl_node, 1);
     }
     *node = blank;
     node->serial = ++character->serials;
@@ -64,14 +64,14 @@ lz_abl_extra *lz_abl_extra_of(lz_abl_node *step)
     return step->extra;
 }
 
-int16_t lz_abl_clamp_priority(int64_t priority)
+static int16_t clamp_priority(int64_t priority)
 {
     return (int16_t)(priority < INT16_MIN   ? INT16_MIN
                      : priority > INT16_MAX ? INT16_MAX
                                             : priority);
 }
 
-void lz_abl_set_ready(lz_abl_character *character, lz_abl_node *step, bool ready)
+static inline void set_ready(lz_abl_character *character, lz_abl_node *step, bool ready)
 {
     if (ready == ((step->flags & LZ_ABL_READY) != 0)) {
         return;
@@ -90,14 +90,30 @@ void lz_abl_set_ready(lz_abl_character *character, lz_abl_node *step, bool ready
     }
 }
 
-void lz_abl_refresh_ready(lz_abl_character *character, lz_abl_node *step)
+void lz_abl_set_priority(lz_abl_character *character, lz_abl_node *node, int64_t priority)
 {
-    lz_abl_set_ready(character, step,
-                     !(step->flags & (LZ_ABL_STARTED | LZ_ABL_FROZEN)) &&
-                         step->step->kind != LZ_ABL_STEP_WAIT);
+    bool was_ready = (node->flags & LZ_ABL_READY) != 0;
+    set_ready(character, node, false);
+    node->priority = clamp_priority(priority);
+    set_ready(character, node, was_ready);
+    lz_abl_touch_aspect(character, node, LZ_ABL_ASPECT_PRIORITY);
+    character->troupe->work++;
+    for (lz_abl_node *child = node->first; child != NULL; child = child->next) {
+        if (!(child->flags & LZ_ABL_OWN_PRIORITY)) {
+            lz_abl_set_priority(character, child,
+                                node->priority + (child->step != NULL ? child->step->priority : 0));
+        }
+    }
 }
 
-static void mark_started(lz_abl_character *character, lz_abl_node *step, bool started)
+void lz_abl_refresh_ready(lz_abl_character *character, lz_abl_node *step)
+{
+    set_ready(character, step,
+              !(step->flags & (LZ_ABL_STARTED | LZ_ABL_FROZEN)) &&
+                  step->step->kind != LZ_ABL_STEP_WAIT);
+}
+
+static inline void mark_started(lz_abl_character *character, lz_abl_node *step, bool started)
 {
     if (started == ((step->flags & LZ_ABL_STARTED) != 0)) {
         return;
@@ -128,7 +144,7 @@ void lz_abl_set_ticket(lz_abl_character *character, lz_abl_node *step, uint32_t 
     }
 }
 
-static void make_live(lz_abl_character *character, lz_abl_node *node)
+static inline void make_live(lz_abl_character *character, lz_abl_node *node)
 {
     if (character->troupe->library->reflects) {
         lz_abl_add_mirror(character, node);
@@ -149,8 +165,8 @@ lz_abl_node *lz_abl_add_step(lz_abl_character *character, lz_abl_node *parent,
     node->flags |= step->notes & LZ_ABL_SPAWN
                        ? step->notes & ~(uint32_t)(LZ_ABL_PERSISTENT | LZ_ABL_POST)
                        : step->notes;
-    node->priority = lz_abl_clamp_priority(
-        step->priority + (step->notes & LZ_ABL_OWN_PRIORITY ? 0 : parent->priority));
+    node->priority =
+        clamp_priority(step->priority + (step->notes & LZ_ABL_OWN_PRIORITY ? 0 : parent->priority));
     make_live(character, node);
     return node;
 }
@@ -163,7 +179,7 @@ lz_abl_node *lz_abl_graft_step(lz_abl_character *character, lz_abl_node *parent,
     node->step = step;
     node->frame = frame;
     node->flags |= (step->notes & ~(uint32_t)LZ_ABL_SPAWN) | LZ_ABL_OWN_PRIORITY;
-    node->priority = lz_abl_clamp_priority(priority);
+    node->priority = clamp_priority(priority);
     if (arguments != NULL) {
         lz_abl_extra_of(node)->arguments = arguments;
     }
@@ -175,8 +191,8 @@ lz_abl_node *lz_abl_graft_step(lz_abl_character *character, lz_abl_node *parent,
     return node;
 }
 
-static lz_abl_node *add_behavior(lz_abl_character *character, lz_abl_node *goal,
-                                 const lz_abl_behavior *behavior, lz_abl_object *frame)
+static inline lz_abl_node *add_behavior(lz_abl_character *character, lz_abl_node *goal,
+                                        const lz_abl_behavior *behavior, lz_abl_object *frame)
 {
     lz_abl_node *node = lz_abl_link_node(character, goal);
     node->behavior = behavior;
@@ -203,7 +219,8 @@ void lz_abl_plant_root(lz_abl_character *character)
 void lz_abl_expand(lz_abl_character *character, lz_abl_node *goal, const lz_abl_behavior *behavior,
                    lz_abl_object *frame)
 {
-    lz_abl_set_started(character, goal, true);
+    mark_started(character, goal, true);
+    set_ready(character, goal, false);
     goal->parent->line = goal;
     lz_abl_node *node = add_behavior(character, goal, behavior, frame);
     if (behavior->steps.count == 0) {
@@ -217,7 +234,7 @@ void lz_abl_expand(lz_abl_character *character, lz_abl_node *goal, const lz_abl_
 }
 
 /// Stops whatever the step has under way.
-static void halt(lz_abl_character *character, lz_abl_node *step)
+static inline void halt(lz_abl_character *character, lz_abl_node *step)
 {
     const lz_troupe_host *host = &character->troupe->setup.host;
     uint32_t ticket = step->ticket;
@@ -239,7 +256,7 @@ void lz_abl_interrupt(lz_abl_character *character, lz_abl_node *step)
     lz_abl_refresh_ready(character, step);
 }
 
-static void abandon(lz_abl_character *character, lz_abl_node *step)
+static inline void abandon(lz_abl_character *character, lz_abl_node *step)
 {
     if (lz_abl_joint_of(step) != NULL) {
         lz_abl_leave_team(character, step);
@@ -256,7 +273,7 @@ static void retire_step(lz_abl_character *character, lz_abl_node *step)
     if (step->flags & LZ_ABL_IN_CONFLICT) {
         lz_abl_leave_conflicts(character, step);
     }
-    lz_abl_set_ready(character, step, false);
+    set_ready(character, step, false);
     step->parent->line = NULL;
     if (step->extra != NULL) {
         lz_abl_end_intention(character, step, LZ_ABL_STOPPED);

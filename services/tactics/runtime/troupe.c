@@ -10,10 +10,10 @@ lz_troupe *lz_troupe_create(const lz_troupe_setup *setup)
     return troupe;
 }
 
+/// The nodes themselves lie in the troupe's arena.
 static void free_tree(lz_abl_node *node)
 {
-    while (node != NULL) {
-        lz_abl_node *next = node->next;
+    for (; node != NULL; node = node->next) {
         free_tree(node->first);
         if (node->step != NULL && node->extra != NULL) {
             LZ_FREE(&node->extra->failed);
@@ -22,8 +22,6 @@ static void free_tree(lz_abl_node *node)
         }
         free(node->watches[0]);
         free(node->watches[1]);
-        free(node);
-        node = next;
     }
 }
 
@@ -48,11 +46,7 @@ void lz_troupe_destroy(lz_troupe **troupe)
     for (uint32_t i = 0; i < doomed->characters.count; i++) {
         free_character(doomed->characters.items[i].item);
     }
-    while (doomed->spare_nodes != NULL) {
-        lz_abl_node *node = doomed->spare_nodes;
-        doomed->spare_nodes = node->next;
-        free(node);
-    }
+    lz_arena_free(&doomed->node_arena);
     lz_abl_free_heap(&doomed->commons);
     lz_abl_index_free(&doomed->wmes);
     lz_abl_index_free(&doomed->watches);

@@ -10,7 +10,7 @@ static const char story_text[] =
     "behaviors \"a.abl\". hall, yard: place. cat: character. sword: item.\n"
     "visible wounded(character). visible fame(character): number. public alarm(place).\n"
     "belief fears(character, character). public owns(character, item). secret rich(character).\n"
-    "initially owns(ann, sword).\n"
+    "initially owns(ann, sword). ending told when knows(bob, wounded(ann)).\n"
     "action go(Self: character, To: place) { makes at(Self, To). }\n"
     "action hail(Self: character, Other: character).\n"
     "action pay(Self: character, Sum: number).\n"
@@ -271,6 +271,21 @@ static void test_actor_tests_match_beliefs(void **state)
     assert_string_equal(tick(play), "ann 3 failed");
 }
 
+static void test_actor_tests_read_as_a_story_would_write_them(void **state)
+{
+    fixture *play = open_story(state, "sequential behavior meet(character other) { int least = 2;\n"
+                                      "  if { at(X, Place), X != Self, guard(X), fame(X) = 3,\n"
+                                      "       fame(X) > least (least > 0) knows(X, wounded(Y)) }\n"
+                                      "  act hail(Y); }");
+    believe(play, "ann", "at", "ann", value(play, "yard"));
+    believe(play, "ann", "at", "cat", value(play, "yard"));
+    believe(play, "ann", "at", "bob", value(play, "yard"));
+    believe(play, "ann", "fame", "bob", lz_number_value(3000));
+    believe(play, "ann", "knows", "bob", value(play, "cat"));
+    start(play, "ann", 1, "meet", "bob");
+    assert_string_equal(tick(play), "ann #1 hail(ann, cat)");
+}
+
 static void test_actor_beliefs_wake_waiting_tests(void **state)
 {
     fixture *play = open_story(
@@ -454,6 +469,7 @@ int main(void)
         cmocka_unit_test_teardown(test_actor_cancels_once_before_the_replacement_starts,
                                   close_story),
         cmocka_unit_test_teardown(test_actor_tests_match_beliefs, close_story),
+        cmocka_unit_test_teardown(test_actor_tests_read_as_a_story_would_write_them, close_story),
         cmocka_unit_test_teardown(test_actor_beliefs_wake_waiting_tests, close_story),
         cmocka_unit_test_teardown(test_actor_refuses_an_act_with_the_wrong_kind_of_thing,
                                   close_story),
