@@ -1,5 +1,5 @@
 // Java's operators: whole numbers wrap, and a float is rounded after each operation.
-#include "tactics/runtime/state.h"
+#include "tactics/runtime/runtime.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 // The beliefs that tests read. A test waits on its predicate and the arguments that it knew.
-#include "tactics/runtime/state.h"
+#include "tactics/runtime/runtime.h"
 
 static uint64_t belief_key(const lz_abl_character *owner, const lz_term *fact, uint32_t mask)
 {

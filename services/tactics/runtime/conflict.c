@@ -1,6 +1,6 @@
 // Conflicts and suspension. A node is frozen while it, or any step above it, is held by a rival,
 // paused by reflection or paused by its team.
-#include "tactics/runtime/state.h"
+#include "tactics/runtime/runtime.h"
 
 static uint64_t rival_key(const lz_abl_character *character, lz_symbol name)
 {

@@ -1,6 +1,6 @@
 // Values and trees as text.
 #include "story/writing.h"
-#include "tactics/runtime/state.h"
+#include "tactics/runtime/runtime.h"
 
 #include <inttypes.h>
 #include <math.h>

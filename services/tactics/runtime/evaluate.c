@@ -1,5 +1,5 @@
 // Walks checked code. The compiler bounds its height, and `lz_abl_work` its loops.
-#include "tactics/runtime/state.h"
+#include "tactics/runtime/runtime.h"
 
 #include <math.h>
 

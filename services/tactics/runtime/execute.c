@@ -1,5 +1,5 @@
 // The decision cycle: choosing a step, choosing a behaviour, and a character's turn.
-#include "tactics/runtime/state.h"
+#include "tactics/runtime/runtime.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 // Each character's strings, WMEs and frames, collected by marking and sweeping.
-#include "tactics/runtime/state.h"
+#include "tactics/runtime/runtime.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 // Goals that the host gives and takes back, and the results of acts.
-#include "tactics/runtime/state.h"
+#include "tactics/runtime/runtime.h"
 
 void lz_abl_tell_ended(const lz_troupe *troupe, uint32_t character, uint32_t intention,
                        lz_abl_status status)

@@ -4,7 +4,7 @@
 // all. Exit: each member gives exactly one verdict, SUCCEED or FAIL, and a refusal, a removal or a
 // missed deadline is a FAIL. The goal succeeds for a member that has SUCCEED from all and fails for
 // one that has any FAIL, so however letters cross, all agree.
-#include "tactics/runtime/state.h"
+#include "tactics/runtime/runtime.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 // Tests: terms are tried left to right, with backtracking. Bindings go straight into their
 // variables, and a trail takes them back.
-#include "tactics/runtime/state.h"
+#include "tactics/runtime/runtime.h"
 
 enum {
     FEW_CANDIDATES = 16 // With more, a test waits on a field of every WME, rather than on each.

@@ -3,7 +3,7 @@
 //
 // Every troupe keeps a copy of the named memories. All apply the same letters in the same order,
 // so the copies agree.
-#include "tactics/runtime/state.h"
+#include "tactics/runtime/runtime.h"
 
 uint64_t lz_abl_class_key(const lz_abl_character *owner, uint32_t memory, lz_abl_type type)
 {

@@ -1,5 +1,5 @@
 // What a program can see of its own tree: a mirror WME for each node, and the WMEs that steps post.
-#include "tactics/runtime/state.h"
+#include "tactics/runtime/runtime.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 // The routines that embedded code can call.
+#include "tactics/runtime/runtime.h"
 #include "tactics/runtime/series.h"
-#include "tactics/runtime/state.h"
 
 #include <math.h>
 #include <string.h>

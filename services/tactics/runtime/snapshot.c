@@ -3,7 +3,7 @@
 //
 // Garbage is written too, with the counts that decide when it is collected, because a collection
 // is when a character learns that it holds too much.
-#include "tactics/runtime/state.h"
+#include "tactics/runtime/runtime.h"
 
 #include <string.h>
 

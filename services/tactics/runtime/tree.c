@@ -1,5 +1,19 @@
 // The active behaviour tree: how nodes come and go, and how success and failure climb it.
-#include "tactics/runtime/state.h"
+#include "tactics/runtime/runtime.h"
+
+enum {
+    SLAB_NODES = 16
+};
+
+static void add_slab(lz_troupe *troupe)
+{
+    lz_abl_node *slab = lz_alloc(SLAB_NODES, sizeof *slab);
+    LZ_PUSH(&troupe->slabs, slab);
+    for (uint32_t i = 1; i < SLAB_NODES; i++) {
+        slab[i - 1].next = &slab[i];
+    }
+    troupe->spare_nodes = slab;
+}
 
 static inline void touch_children(lz_abl_character *character, const lz_abl_node *parent)
 {
@@ -14,12 +28,11 @@ lz_abl_node *lz_abl_link_node(lz_abl_character *character, lz_abl_node *parent)
 {
     static const lz_abl_node blank;
     lz_troupe *troupe = character->troupe;
-    lz_abl_node *node = troupe->spare_nodes;
-    if (node != NULL) {
-        troupe->spare_nodes = node->next;
-    } else {
-        node = LZ_NEW(&troupe->node_arena, lz_abl_node, 1);
+    if (troupe->spare_nodes == NULL) {
+        add_slab(troupe);
     }
+    lz_abl_node *node = troupe->spare_nodes;
+    troupe->spare_nodes = node->next;
     *node = blank;
     node->serial = ++character->serials;
     node->previous = node;

@@ -1,5 +1,5 @@
 // A troupe's characters, its tick, and its words to the host.
-#include "tactics/runtime/state.h"
+#include "tactics/runtime/runtime.h"
 
 lz_troupe *lz_troupe_create(const lz_troupe_setup *setup)
 {
@@ -10,7 +10,7 @@ lz_troupe *lz_troupe_create(const lz_troupe_setup *setup)
     return troupe;
 }
 
-/// The nodes themselves lie in the troupe's arena.
+/// The nodes themselves lie in the troupe's slabs.
 static void free_tree(lz_abl_node *node)
 {
     for (; node != NULL; node = node->next) {
@@ -46,7 +46,10 @@ void lz_troupe_destroy(lz_troupe **troupe)
     for (uint32_t i = 0; i < doomed->characters.count; i++) {
         free_character(doomed->characters.items[i].item);
     }
-    lz_arena_free(&doomed->node_arena);
+    for (uint32_t i = 0; i < doomed->slabs.count; i++) {
+        free(doomed->slabs.items[i]);
+    }
+    LZ_FREE(&doomed->slabs);
     lz_abl_free_heap(&doomed->commons);
     lz_abl_index_free(&doomed->wmes);
     lz_abl_index_free(&doomed->watches);

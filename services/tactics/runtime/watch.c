@@ -1,5 +1,5 @@
 // Continuous conditions and deadlines: what each waits for, and what happens when it falls due.
-#include "tactics/runtime/state.h"
+#include "tactics/runtime/runtime.h"
 
 #include <string.h>
 

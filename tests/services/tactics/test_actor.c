@@ -198,8 +198,9 @@ static void answer(fixture *play, const char *who, uint32_t ticket, uint32_t int
 static uint32_t predicate(const fixture *play, const char *name)
 {
     uint32_t found = 0;
-    while (strcmp(play->story->predicates.items[found].signature.name, name) != 0) {
-        found++;
+    const lz_predicate *all = play->story->predicates.items;
+    while (strcmp(all[found].known != LZ_NONE ? "knows" : all[found].signature.name, name) != 0) {
+        assert_true(++found < play->story->predicates.count);
     }
     return found;
 }

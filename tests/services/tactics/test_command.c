@@ -1,4 +1,4 @@
-#include "support/support.h"
+#include "theatre.h"
 
 static const char greeter[] = "behaving_entity Zoë {\n"
                               "  register act say(String, int, double, boolean) with Say;\n"
@@ -66,6 +66,19 @@ static void test_command_reports_errors_and_loops_with_their_lines(void **state)
     require(lz_test_lazzi("abl", path, "--steps", "1000", NULL), 0, "", NULL);
 }
 
+static void test_command_joint_goals_and_named_memories_are_the_same_on_any_workers(void **state)
+{
+    (void)state;
+    const char *story = TACTICS_TESTS "/square.play";
+    lz_outcome alone =
+        lz_test_lazzi("run", story, "--scenario", "dance", "--fast", "--embedded", NULL);
+    assert_int_equal(alone.status, 0);
+    lz_assert_contains(alone.out, "with hash");
+    require(lz_test_lazzi("run", story, "--scenario", "dance", "--fast", "--workers", "3", NULL), 0,
+            alone.out, "");
+    lz_outcome_free(&alone);
+}
+
 static void test_command_refuses_bad_input(void **state)
 {
     (void)state;
@@ -81,6 +94,7 @@ int main(void)
         cmocka_unit_test(test_command_prints_acts_and_obeys_its_flags),
         cmocka_unit_test(test_command_runs_the_entities_of_several_files_together),
         cmocka_unit_test(test_command_reports_errors_and_loops_with_their_lines),
+        cmocka_unit_test(test_command_joint_goals_and_named_memories_are_the_same_on_any_workers),
         cmocka_unit_test(test_command_refuses_bad_input),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

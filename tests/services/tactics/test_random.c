@@ -1,7 +1,7 @@
 // Random programs of three entities, which mix conflicts, reflection, memories and joint goals in
 // ways that nobody would write. What must hold of them needs no expected trace.
 #include "base/random.h"
-#include "tactics/runtime/state.h"
+#include "tactics/runtime/runtime.h"
 #include "theatre.h"
 
 #include <string.h>
