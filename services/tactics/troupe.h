@@ -100,31 +100,31 @@ lz_troupe *lz_troupe_create(const lz_troupe_setup *setup);
 /// Frees the troupe without a word to the host, and sets `*troupe` to NULL.
 void lz_troupe_destroy(lz_troupe **troupe);
 
-bool lz_troupe_has(const lz_troupe *troupe, uint32_t character);
+bool lz_troupe_has(const lz_troupe *troupe, uint32_t who);
 
 /// Adds a character, which is a thing, and sets its globals. Does nothing if it is there already.
-void lz_troupe_add(lz_troupe *troupe, uint32_t character, uint32_t entity, bool with_initial_tree);
+void lz_troupe_add(lz_troupe *troupe, uint32_t who, uint32_t entity, bool with_initial_tree);
 
 /// Cancels the character's acts, stops its intentions and fails its joint goals for their teams.
-void lz_troupe_remove(lz_troupe *troupe, uint32_t character);
+void lz_troupe_remove(lz_troupe *troupe, uint32_t who);
 
 /// Ticks must not go back, but may skip those before the one that `lz_troupe_run` returned.
 void lz_troupe_begin(lz_troupe *troupe, uint32_t tick);
 
 /// Starts the goal, or else the act, that has this name and takes these numbers, booleans and
 /// things. If there is none, or no such character, the intention fails at once.
-void lz_troupe_start(lz_troupe *troupe, uint32_t character, lz_abl_intention intention,
-                     const char *goal, const lz_abl_value *arguments, uint32_t count);
+void lz_troupe_start(lz_troupe *troupe, uint32_t who, lz_abl_intention intention, const char *goal,
+                     const lz_abl_value *arguments, uint32_t count);
 
 /// The inputs below do nothing about an intention, act or character that is gone.
-void lz_troupe_stop(lz_troupe *troupe, uint32_t character, uint32_t intention);
-void lz_troupe_result(lz_troupe *troupe, uint32_t character, uint32_t ticket, bool succeeded);
+void lz_troupe_stop(lz_troupe *troupe, uint32_t who, uint32_t intention);
+void lz_troupe_result(lz_troupe *troupe, uint32_t who, uint32_t ticket, bool succeeded);
 
 /// Accepts an offer as the intention with this id, or refuses it with LZ_NONE.
-void lz_troupe_answer(lz_troupe *troupe, uint32_t character, uint32_t ticket, uint32_t intention);
+void lz_troupe_answer(lz_troupe *troupe, uint32_t who, uint32_t ticket, uint32_t intention);
 
 /// Changes a character's beliefs, or the public facts if that is where the predicate lives.
-void lz_troupe_believe(lz_troupe *troupe, uint32_t character, const lz_change *change);
+void lz_troupe_believe(lz_troupe *troupe, uint32_t who, const lz_change *change);
 
 /// An invitation to a character that is not here is refused on its behalf.
 void lz_troupe_deliver(lz_troupe *troupe, uint32_t from, uint32_t to, lz_reader letter);
@@ -147,11 +147,10 @@ void lz_troupe_snapshot(const lz_troupe *troupe, lz_words *words);
 void lz_troupe_restore(lz_troupe *troupe, lz_reader *reader);
 
 /// Appends the character's tree, parents first. The rows point into `arena` and the library.
-void lz_troupe_describe(const lz_troupe *troupe, uint32_t character, lz_arena *arena,
-                        lz_abl_rows *rows);
+void lz_troupe_describe(const lz_troupe *troupe, uint32_t who, lz_arena *arena, lz_abl_rows *rows);
 
 /// Appends the character's tree as indented lines.
-void lz_troupe_write_tree(const lz_troupe *troupe, uint32_t character, lz_text *out);
+void lz_troupe_write_tree(const lz_troupe *troupe, uint32_t who, lz_text *out);
 
 /// Appends a value as Java would print it, and a thing by its name.
 void lz_troupe_write_value(const lz_troupe *troupe, lz_abl_value value, lz_text *out);

@@ -56,7 +56,7 @@ lz_abl_value lz_abl_read_belief(lz_abl_context *context, uint32_t predicate,
     return lz_abl_from_argument(found ? walk.entry.fact.args[shape->arity] : lz_number_value(0));
 }
 
-void lz_troupe_believe(lz_troupe *troupe, uint32_t character, const lz_change *change)
+void lz_troupe_believe(lz_troupe *troupe, uint32_t who, const lz_change *change)
 {
     uint32_t predicate = lz_relation_predicate(change->fact.head);
     if (!lz_abl_tests_predicate(troupe->library, predicate)) {
@@ -64,7 +64,7 @@ void lz_troupe_believe(lz_troupe *troupe, uint32_t character, const lz_change *c
     }
     lz_home home = home_of(troupe, &change->fact);
     lz_abl_character *owner =
-        home == LZ_HOME_PUBLIC ? &troupe->commons : lz_abl_find_character(troupe, character);
+        home == LZ_HOME_PUBLIC ? &troupe->commons : lz_abl_find_character(troupe, who);
     if (owner == NULL || home == LZ_HOME_FIXED) {
         return;
     }

@@ -187,23 +187,23 @@ static void describe(lz_abl_character *character, const lz_abl_node *node, lz_ar
     }
 }
 
-void lz_troupe_describe(const lz_troupe *troupe, uint32_t id, lz_arena *arena, lz_abl_rows *rows)
+void lz_troupe_describe(const lz_troupe *troupe, uint32_t who, lz_arena *arena, lz_abl_rows *rows)
 {
-    lz_abl_character *character = lz_abl_find_character(troupe, id);
+    lz_abl_character *character = lz_abl_find_character(troupe, who);
     if (character != NULL) {
         describe(character, character->root, arena, rows);
     }
 }
 
-void lz_troupe_write_tree(const lz_troupe *troupe, uint32_t character, lz_text *out)
+void lz_troupe_write_tree(const lz_troupe *troupe, uint32_t who, lz_text *out)
 {
     enum {
         DEEPEST_INDENT = 100
     };
     lz_abl_rows rows = {0};
     lz_arena arena = {0};
-    lz_troupe_describe(troupe, character, &arena, &rows);
-    lz_text_printf(out, "%s\n", lz_abl_thing_name(troupe, character));
+    lz_troupe_describe(troupe, who, &arena, &rows);
+    lz_text_printf(out, "%s\n", lz_abl_thing_name(troupe, who));
     for (uint32_t i = 1; i < rows.count; i++) {
         const lz_abl_row *row = &rows.items[i];
         int indent = row->depth < DEEPEST_INDENT ? (int)row->depth : DEEPEST_INDENT;

@@ -1,4 +1,4 @@
-// The decision cycle: choosing a step, choosing a behaviour, and a character's turn.
+// The decision cycle: what each kind of step does, and a character's turn.
 #include "tactics/runtime/runtime.h"
 
 #include <string.h>
@@ -7,117 +7,6 @@ enum {
     BUSY_GARBAGE = 1 << 12, // Bytes that are not worth a collection during a turn,
     IDLE_GARBAGE = 128,     // and at its end.
 };
-
-static bool is_goal(const lz_abl_node *node)
-{
-    return node->step->kind == LZ_ABL_STEP_GOAL || node->step->kind == LZ_ABL_STEP_BLOCK;
-}
-
-static bool is_on_line(const lz_abl_node *step)
-{
-    for (; step != NULL; step = step->parent->parent) {
-        const lz_abl_node *line = step->parent->line;
-        if (line != NULL && line != step && is_goal(step)) {
-            return false;
-        }
-    }
-    return true;
-}
-
-/// Keeps each of a series of candidates with equal chance, without listing them.
-static bool takes_over(lz_abl_character *character, uint32_t *seen)
-{
-    return ++*seen == 1 || lz_rng_below(&character->random, *seen) == 0;
-}
-
-static lz_abl_node *choose_step(lz_abl_character *character)
-{
-    const lz_abl_list *ready = &character->ready;
-    uint64_t least = LZ_LAST(ready).order >> LZ_ABL_SERIAL_BITS << LZ_ABL_SERIAL_BITS;
-    if (ready->count == 1 || ready->items[ready->count - 2].order < least) {
-        return LZ_LAST(ready).item;
-    }
-    uint32_t first = lz_abl_list_position(ready, least, NULL);
-    lz_abl_node *chosen = NULL;
-    uint32_t seen = 0;
-    for (uint32_t i = first; i < ready->count; i++) {
-        if (is_on_line(ready->items[i].item) && takes_over(character, &seen)) {
-            chosen = ready->items[i].item;
-        }
-    }
-    character->troupe->work += (ready->count - first) / 4;
-    return chosen != NULL
-               ? chosen
-               : ready->items[first + lz_rng_below(&character->random, ready->count - first)].item;
-}
-
-static bool has_kinds(const lz_troupe *troupe, const lz_abl_behavior *behavior,
-                      const lz_abl_value *arguments)
-{
-    const lz_troupe_host *host = &troupe->setup.host;
-    for (uint32_t i = 0; i < behavior->kinds.count && host->is_a != NULL; i++) {
-        if (behavior->kinds.items[i] != LZ_NONE && arguments[i].type == LZ_ABL_THING &&
-            !host->is_a(host->context, (uint32_t)arguments[i].whole, behavior->kinds.items[i])) {
-            return false;
-        }
-    }
-    return true;
-}
-
-static bool is_for_team(lz_abl_character *character, lz_abl_choice choice,
-                        const lz_abl_joint *joint)
-{
-    lz_abl_joint own = {0};
-    return lz_abl_find_team(character, choice, &own) && own.size == joint->size &&
-           memcmp(own.team, joint->team, own.size * sizeof *own.team) == 0;
-}
-
-/// Makes the behaviour's frame, and says whether it applies.
-static bool try_behavior(lz_abl_character *character, lz_abl_choice *choice,
-                         const lz_abl_value *arguments, const lz_abl_joint *joint)
-{
-    const lz_abl_behavior *behavior = choice->behavior;
-    if (behavior->slot_types.count > 0) {
-        if (!has_kinds(character->troupe, behavior, arguments)) {
-            return false;
-        }
-        choice->frame = lz_abl_new_frame(character, &behavior->slot_types);
-        for (uint32_t i = 0; i < behavior->kinds.count; i++) {
-            choice->frame->slots[i] = arguments[i];
-        }
-    }
-    if (joint != NULL && !is_for_team(character, *choice, joint)) {
-        return false;
-    }
-    if (behavior->precondition == NULL) {
-        return true;
-    }
-    lz_abl_context context = lz_abl_context_in(character, choice->frame);
-    return lz_abl_test_holds(&context, behavior->precondition);
-}
-
-lz_abl_choice lz_abl_choose_behavior(lz_abl_character *character, uint32_t goal,
-                                     const lz_abl_value *arguments, const lz_ids *failed,
-                                     const lz_abl_joint *joint)
-{
-    const lz_abl_task *task = &character->troupe->library->goals.list.items[goal];
-    lz_abl_choice best = {0};
-    uint32_t seen = 0;
-    for (uint32_t i = 0; i < task->behaviors.count; i++) {
-        lz_abl_choice next = {task->behaviors.items[i]};
-        if (!lz_abl_belongs(next.behavior->entity, character->entity) ||
-            (best.behavior != NULL && next.behavior->specificity < best.behavior->specificity) ||
-            (failed != NULL && lz_ids_find(failed, next.behavior->id) != LZ_NONE) ||
-            !try_behavior(character, &next, arguments, joint)) {
-            continue;
-        }
-        if (best.behavior != NULL && next.behavior->specificity > best.behavior->specificity) {
-            seen = 0;
-        }
-        best = takes_over(character, &seen) ? next : best;
-    }
-    return best;
-}
 
 static bool can_grow(lz_abl_character *character, const lz_abl_node *node, lz_span span)
 {
@@ -285,7 +174,7 @@ static void execute_mental(lz_abl_character *character, lz_abl_node *node)
 /// Takes one step and returns its place.
 static const lz_span *execute_next(lz_abl_character *character)
 {
-    lz_abl_node *node = choose_step(character);
+    lz_abl_node *node = lz_abl_choose_step(character);
     const lz_abl_step *step = node->step;
     switch (step->kind) {
     case LZ_ABL_STEP_ACT:

@@ -41,13 +41,13 @@ static lz_abl_node *graft(lz_abl_character *character, lz_abl_intention intentio
     return goal;
 }
 
-void lz_troupe_start(lz_troupe *troupe, uint32_t id, lz_abl_intention intention, const char *goal,
+void lz_troupe_start(lz_troupe *troupe, uint32_t who, lz_abl_intention intention, const char *goal,
                      const lz_abl_value *arguments, uint32_t count)
 {
-    lz_abl_character *character = lz_abl_find_character(troupe, id);
+    lz_abl_character *character = lz_abl_find_character(troupe, who);
     if (character == NULL || count > LZ_ABL_MAX_ARGUMENTS ||
         graft(character, intention, goal, arguments, count) == NULL) {
-        lz_abl_tell_ended(troupe, id, intention.id, LZ_ABL_FAILED);
+        lz_abl_tell_ended(troupe, who, intention.id, LZ_ABL_FAILED);
     }
 }
 
@@ -78,9 +78,9 @@ static lz_abl_node *find_intention(const lz_abl_character *character, uint32_t i
     return goal;
 }
 
-void lz_troupe_stop(lz_troupe *troupe, uint32_t id, uint32_t intention)
+void lz_troupe_stop(lz_troupe *troupe, uint32_t who, uint32_t intention)
 {
-    lz_abl_character *character = lz_abl_find_character(troupe, id);
+    lz_abl_character *character = lz_abl_find_character(troupe, who);
     lz_abl_node *goal = character != NULL ? find_intention(character, intention) : NULL;
     if (goal == NULL || goal->extra->is_leaving) {
         return;
@@ -109,9 +109,9 @@ lz_abl_node *lz_abl_find_ticket(const lz_abl_character *character, uint32_t tick
                               lz_abl_key(character, LZ_ABL_KEY_TICKET, ticket, 0));
 }
 
-void lz_troupe_result(lz_troupe *troupe, uint32_t id, uint32_t ticket, bool succeeded)
+void lz_troupe_result(lz_troupe *troupe, uint32_t who, uint32_t ticket, bool succeeded)
 {
-    lz_abl_character *character = lz_abl_find_character(troupe, id);
+    lz_abl_character *character = lz_abl_find_character(troupe, who);
     lz_abl_node *act = character != NULL ? lz_abl_find_ticket(character, ticket) : NULL;
     if (act != NULL && act->step->kind == LZ_ABL_STEP_ACT) {
         lz_abl_set_ticket(character, act, 0);

@@ -281,12 +281,12 @@ static void accept(lz_abl_character *character, lz_abl_node *goal)
     enter(character, goal);
 }
 
-void lz_troupe_answer(lz_troupe *troupe, uint32_t id, uint32_t ticket, uint32_t intention)
+void lz_troupe_answer(lz_troupe *troupe, uint32_t who, uint32_t ticket, uint32_t intention)
 {
-    lz_abl_character *character = lz_abl_find_character(troupe, id);
+    lz_abl_character *character = lz_abl_find_character(troupe, who);
     lz_abl_node *goal = character != NULL ? lz_abl_find_ticket(character, ticket) : NULL;
     if (goal == NULL || lz_abl_joint_of(goal) == NULL) {
-        lz_abl_tell_ended(troupe, id, intention, LZ_ABL_FAILED);
+        lz_abl_tell_ended(troupe, who, intention, LZ_ABL_FAILED);
         return;
     }
     lz_abl_set_ticket(character, goal, 0);

@@ -223,7 +223,10 @@ void lz_abl_find_rivals(const lz_abl_character *character, const lz_abl_node *st
 void lz_abl_refresh_frozen(lz_abl_character *character, lz_abl_node *node);
 void lz_abl_leave_conflicts(lz_abl_character *character, lz_abl_node *step);
 
-// execute.c
+// choose.c
+
+/// Some step must be ready.
+lz_abl_node *lz_abl_choose_step(lz_abl_character *character);
 
 typedef struct lz_abl_choice {
     const lz_abl_behavior *behavior; // NULL if there is none.
@@ -234,6 +237,8 @@ typedef struct lz_abl_choice {
 lz_abl_choice lz_abl_choose_behavior(lz_abl_character *character, uint32_t goal,
                                      const lz_abl_value *arguments, const lz_ids *failed,
                                      const lz_abl_joint *joint);
+
+// execute.c
 
 /// Sets the behaviour's variables and hangs it under the goal, or fails the goal.
 void lz_abl_pursue(lz_abl_character *character, lz_abl_node *goal, lz_abl_choice choice);

@@ -43,6 +43,7 @@ enum {
     LZ_ABL_ATOMIC = 1 << 15,
     LZ_ABL_IN_CONFLICT = 1 << 16, // It may be in the character's `holds`.
     LZ_ABL_FINISHED = 1 << 17,    // A joint behaviour that only waits for its team.
+    LZ_ABL_GRAFTED = 1 << 18,     // A goal that was spawned, or given from outside.
     LZ_ABL_DUE = 1 << 20,         // Shifted left by the pass.
     LZ_ABL_ANY_DUE = LZ_ABL_DUE * ((1 << LZ_ABL_PASS_COUNT) - 1),
 };

@@ -191,7 +191,7 @@ lz_abl_node *lz_abl_graft_step(lz_abl_character *character, lz_abl_node *parent,
     lz_abl_node *node = lz_abl_link_node(character, parent);
     node->step = step;
     node->frame = frame;
-    node->flags |= (step->notes & ~(uint32_t)LZ_ABL_SPAWN) | LZ_ABL_OWN_PRIORITY;
+    node->flags |= (step->notes & ~(uint32_t)LZ_ABL_SPAWN) | LZ_ABL_OWN_PRIORITY | LZ_ABL_GRAFTED;
     node->priority = clamp_priority(priority);
     if (arguments != NULL) {
         lz_abl_extra_of(node)->arguments = arguments;

@@ -70,9 +70,9 @@ lz_abl_character *lz_abl_find_character(const lz_troupe *troupe, uint32_t id)
     return lz_abl_list_find(&troupe->characters, id);
 }
 
-bool lz_troupe_has(const lz_troupe *troupe, uint32_t character)
+bool lz_troupe_has(const lz_troupe *troupe, uint32_t who)
 {
-    return lz_abl_find_character(troupe, character) != NULL;
+    return lz_abl_find_character(troupe, who) != NULL;
 }
 
 const char *lz_abl_thing_name(const lz_troupe *troupe, uint32_t thing)
@@ -104,14 +104,15 @@ static void run_opening(lz_abl_character *character, const lz_abl_behavior *open
     }
 }
 
-void lz_troupe_add(lz_troupe *troupe, uint32_t id, uint32_t entity, bool with_initial_tree)
+void lz_troupe_add(lz_troupe *troupe, uint32_t who, uint32_t entity, bool with_initial_tree)
 {
-    if (lz_troupe_has(troupe, id)) {
+    if (lz_troupe_has(troupe, who)) {
         return;
     }
     const lz_abl_library *library = troupe->library;
-    lz_abl_character *character = lz_abl_new_character(troupe, id, entity);
-    character->random = lz_rng_stream(troupe->setup.seed, lz_abl_thing_name(troupe, id), "tactics");
+    lz_abl_character *character = lz_abl_new_character(troupe, who, entity);
+    character->random =
+        lz_rng_stream(troupe->setup.seed, lz_abl_thing_name(troupe, who), "tactics");
     character->globals = lz_abl_new_frame(character, &library->global_types);
     lz_abl_plant_root(character);
     for (uint32_t i = 0; i < library->openings.count; i++) {
@@ -123,9 +124,9 @@ void lz_troupe_add(lz_troupe *troupe, uint32_t id, uint32_t entity, bool with_in
     }
 }
 
-void lz_troupe_remove(lz_troupe *troupe, uint32_t id)
+void lz_troupe_remove(lz_troupe *troupe, uint32_t who)
 {
-    lz_abl_character *character = lz_abl_find_character(troupe, id);
+    lz_abl_character *character = lz_abl_find_character(troupe, who);
     if (character == NULL) {
         return;
     }
@@ -135,9 +136,9 @@ void lz_troupe_remove(lz_troupe *troupe, uint32_t id)
         lz_abl_delete_wme(character, 0, object);
     }
     if (character->is_awake) {
-        LZ_REMOVE(&troupe->awake, lz_ids_find(&troupe->awake, id));
+        LZ_REMOVE(&troupe->awake, lz_ids_find(&troupe->awake, who));
     }
-    lz_abl_list_remove(&troupe->characters, id, character);
+    lz_abl_list_remove(&troupe->characters, who, character);
     free_character(character);
 }
 
