@@ -142,7 +142,7 @@ static void test_troupe_endless_growth_fails_a_step(void **state)
          "line 2: this is still going after 1000000 passes"},
     };
     for (size_t i = 0; i < LZ_COUNT(cases); i++) {
-        theatre *show = theatre_open(cases[i][0], (theatre_options){.quota = 420000});
+        theatre *show = theatre_open(cases[i][0], (theatre_options){.quota = 400100});
         lz_assert_contains(tick(show), cases[i][1]);
         theatre_close(show);
     }
