@@ -1,0 +1,80 @@
+#include "base/random.h"
+#include "support/support.h"
+#include "wire/document.h"
+#include "wire/frame.h"
+
+static const char sample[] =
+    "{\"type\": \"do\", \"args\": [\"zoë\", -3, 70000, 5000000000, 2.5, true, false, null, [], {}],"
+    " \"text\": \"a string of more than thirty-one bytes\"}";
+
+static lz_text packed_sample(json_t **document)
+{
+    lz_text bytes = {0};
+    *document = json_loads(sample, 0, NULL);
+    lz_document_pack(*document, &bytes);
+    return bytes;
+}
+
+static void test_document_survives_the_round_trip(void **state)
+{
+    (void)state;
+    json_t *document = NULL;
+    lz_text bytes = packed_sample(&document);
+    const char *problem = NULL;
+    json_t *again = lz_document_unpack(bytes.items, bytes.count, &problem);
+    assert_true(json_equal(document, again));
+    for (uint32_t length = 0; length < bytes.count; length++) {
+        assert_null(lz_document_unpack(bytes.items, length, &problem));
+    }
+    json_decref(again);
+    json_decref(document);
+    LZ_FREE(&bytes);
+}
+
+static void test_damaged_bytes_give_a_document_or_a_problem(void **state)
+{
+    (void)state;
+    json_t *document = NULL;
+    lz_text bytes = packed_sample(&document);
+    lz_rng rng = lz_rng_stream(9, "test", "damage");
+    for (int round = 0; round < 20000; round++) {
+        char *damaged = lz_copy_bytes(bytes.items, bytes.count);
+        uint32_t at = lz_rng_below(&rng, bytes.count);
+        damaged[at] = (char)lz_rng_below(&rng, 256);
+        const char *problem = NULL;
+        json_t *read = lz_document_unpack(damaged, bytes.count, &problem);
+        assert_true((read == NULL) == (problem != NULL));
+        json_decref(read);
+        free(damaged);
+    }
+    json_decref(document);
+    LZ_FREE(&bytes);
+}
+
+static void test_frame_is_a_msgpack_array_with_one_column(void **state)
+{
+    (void)state;
+    static const char expected[] = "\x92\x03\xC4\x04\x01\x02\x00\x00";
+    lz_text bytes = {0};
+    lz_frame_pack(LZ_FRAME_JOBS, &(lz_words){(uint32_t[]){0x0201}, 1}, &bytes);
+    assert_int_equal(bytes.count, sizeof expected - 1);
+    assert_memory_equal(bytes.items, expected, bytes.count);
+    lz_frame_kind kind = LZ_FRAME_BYE;
+    lz_words column = {0};
+    assert_true(lz_frame_unpack(bytes.items, bytes.count, &kind, &column));
+    assert_int_equal(kind, LZ_FRAME_JOBS);
+    assert_int_equal(column.items[0], 0x0201);
+    assert_false(lz_frame_unpack("\x92\x03\xC4\x01\x01", 5, &kind, &column));
+    LZ_FREE(&column);
+    LZ_FREE(&bytes);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(test_document_survives_the_round_trip),
+        cmocka_unit_test(test_damaged_bytes_give_a_document_or_a_problem),
+        cmocka_unit_test(test_frame_is_a_msgpack_array_with_one_column),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
