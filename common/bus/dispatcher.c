@@ -8,7 +8,7 @@
 
 enum {
     PING_MS = 1000,
-    GRACE_MS = 2000, // How long a tick may take to finish once the run has been told to stop.
+    GRACE_MS = 5000, // How long a tick may take to finish once the run has been told to stop.
     FRAME_MAX_BYTES = 1 << 30,
 };
 

@@ -15,7 +15,7 @@
 #include <unistd.h>
 
 enum {
-    STAGE_GRACE_MS = 5000,
+    STAGE_GRACE_MS = 7000,
     WORKER_GRACE_MS = 500
 };
 
@@ -37,7 +37,8 @@ typedef struct launcher {
 
 typedef LZ_ARRAY(const char *) word_list;
 
-// The stage ends its run tidily on a signal. Workers must outlive the terminal's for it to do so.
+// The stage ends its run tidily on a signal. It needs its workers for that, so they leave the
+// process group, which is what a terminal or `timeout` signals.
 static void become(const launcher *self, pid_t parent, lz_service service, const word_list *words)
 {
     prctl(PR_SET_PDEATHSIG, service == LZ_STAGE ? SIGTERM : SIGKILL);
@@ -45,8 +46,7 @@ static void become(const launcher *self, pid_t parent, lz_service service, const
         _exit(EXIT_FAILURE);
     }
     if (service != LZ_STAGE) {
-        signal(SIGINT, SIG_IGN);
-        signal(SIGHUP, SIG_IGN);
+        setpgid(0, 0);
         sigset_t none;
         sigemptyset(&none);
         sigprocmask(SIG_SETMASK, &none, NULL);

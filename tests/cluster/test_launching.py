@@ -20,14 +20,15 @@ class Launching(ClusterTest):
         self.assertTrue(all(has_ended(pidfd) for pidfd in pidfds))
         self.assertEqual(list(self.folder.glob("lazzi-*")), [])
 
-    def test_ctrl_c_ends_the_run_tidily(self):
+    def test_signal_to_the_process_group_ends_the_run_tidily(self):
         trace = self.folder / "trace.jsonl"
-        self.start(GUILD, "--trace", str(trace))
-        _, pidfds = self.watch_processes()
-        os.killpg(self.process.pid, signal.SIGINT)
-        self.assertEqual(self.process.wait(PATIENCE_S), 0)
-        self.assert_nothing_is_left(pidfds)
-        self.assertEqual(json.loads(trace.read_text().splitlines()[-1])["kind"], "end")
+        for number in [signal.SIGINT, signal.SIGTERM]:
+            self.start(GUILD, "--trace", str(trace))
+            _, pidfds = self.watch_processes()
+            os.killpg(self.process.pid, number)
+            self.assertEqual(self.process.wait(PATIENCE_S), 0)
+            self.assert_nothing_is_left(pidfds)
+            self.assertEqual(json.loads(trace.read_text().splitlines()[-1])["kind"], "end")
 
     def test_sigterm_and_the_death_of_run_leave_no_process(self):
         for number in [signal.SIGTERM, signal.SIGKILL]:
