@@ -2,6 +2,7 @@
 
 #include "support/support.h"
 
+#include <stdio.h>
 #include <string.h>
 
 void lz_assert_in_order(const char *text, ...)

@@ -7,7 +7,8 @@ static const char story[] =
     "inn: place. public called, alarm. secret told(character). shoving: interaction.\n"
     "action shove(Self: character, Other: character). action duck(Self: character) { takes 1s. }\n"
     "on shove(Who, Target) succeeded { Target learns prompted(Who, shoving). }\n"
-    "action tell(Self: character) { makes told(Self). } action wipe(Self: character) { takes 1h. }\n"
+    "action tell(Self: character) { makes told(Self). } action wipe(Self: character) { takes 1h. "
+    "}\n"
     "character bob { played. at inn. }\n"
     "character ann { at inn. want told(Self) when called. reflex duck when alarm. routine wipe. }\n"
     "scenario s { %s wait 15s. }";
@@ -15,10 +16,12 @@ static const char story[] =
 static const char behaviors[] =
     "sequential behavior tell() { subgoal beat(\"tale\", 3, bob); act tell(); }\n"
     "sequential behavior beat_goal(String beat, int goal, character other) {\n"
-    "  precondition { (beat == \"tale\") } subgoal speak(\"Here is part \" + goal + \" of my tale, friend.\"); }\n"
+    "  precondition { (beat == \"tale\") } subgoal speak(\"Here is part \" + goal + \" of my tale, "
+    "friend.\"); }\n"
     "sequential behavior beat_handler(String beat, character who, interaction what) {\n"
     "  precondition { (beat == \"tale\") }\n"
-    "  if { (what == agreement) } { subgoal speak(\"So you know it.\"); subgoal skip_beat_goal(2); }\n"
+    "  if { (what == agreement) } { subgoal speak(\"So you know it.\"); subgoal skip_beat_goal(2); "
+    "}\n"
     "  else if { (what == inquiry) } subgoal repeat_beat_goal(1);\n"
     "  else if { (what == farewell) } subgoal end_beat();\n"
     "  else if { (what == shoving) } { subgoal speak(\"Suit yourself.\"); subgoal abort_beat(); }\n"
@@ -42,14 +45,16 @@ static void test_beat_left_alone_performs_its_goals_in_order(void **state)
 {
     (void)state;
     lz_rehearsed run = play(BEGIN);
-    lz_assert_in_order(run.narration, "Ann: \"Here is part 1", "part 2", "part 3", "tell(ann).", NULL);
+    lz_assert_in_order(run.narration, "Ann: \"Here is part 1", "part 2", "part 3", "tell(ann).",
+                       NULL);
     lz_assert_contains(run.trace, "kind:speech,actor:ann,text:Here is part 2 of my tale, friend.}");
 }
 
 static void test_handler_skips_a_goal(void **state)
 {
     (void)state;
-    lz_rehearsed run = play(BEGIN "do address(bob, ann, agreement). expect never ann says \"part 2\".");
+    lz_rehearsed run =
+        play(BEGIN "do address(bob, ann, agreement). expect never ann says \"part 2\".");
     lz_assert_in_order(run.narration, "So you know it.", "part 3", "tell(ann).", NULL);
 }
 
@@ -71,7 +76,8 @@ static void test_handler_ends_the_beat(void **state)
 static void test_physical_act_aborts_the_beat(void **state)
 {
     (void)state;
-    play(BEGIN "do shove(bob, ann). expect within 1s ann says \"Suit yourself.\". expect never told(ann).");
+    play(BEGIN "do shove(bob, ann). expect within 1s ann says \"Suit yourself.\". expect never "
+               "told(ann).");
 }
 
 static void test_generic_handlers_stand_behind_the_beat_and_it_goes_on(void **state)
@@ -102,9 +108,10 @@ static void test_library_reaches_workers_from_a_story_anywhere(void **state)
 {
     (void)state;
     const char *path = lz_test_file(
-        "far.play", "include \"lazzi:beats.play\". inn: place. character ann { at inn. }\n"
-                    "character bob { played. at inn. }\n"
-                    "scenario s { do address(bob, ann, greeting). expect within 1s ann says \"Hello\". }");
+        "far.play",
+        "include \"lazzi:beats.play\". inn: place. character ann { at inn. }\n"
+        "character bob { played. at inn. }\n"
+        "scenario s { do address(bob, ann, greeting). expect within 1s ann says \"Hello\". }");
     lz_outcome outcome = lz_test_lazzi("run", path, "--scenario", "s", "--fast", NULL);
     assert_int_equal(outcome.status, 0);
     lz_assert_contains(outcome.out, "Ann: \"Hello.\"");

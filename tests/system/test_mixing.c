@@ -3,12 +3,14 @@
 
 // Ann sweeps the shop. At 2 s she comes to want something else, which takes her 3 s.
 static const char shop[] =
-    "shop, yard: place. broom: item. bob: character. public called, alarm. secret obliged(character).\n"
+    "shop, yard: place. broom: item. bob: character. public called, alarm. secret "
+    "obliged(character).\n"
     "initially at(bob, yard).\n"
     "action sweep(Self: character) { takes 8s. } action hum(Self: character) { takes 8s. }\n"
     "action unlock(Self: character). action duck(Self: character) { takes 1s. }\n"
     "action oblige(Self: character) { makes obliged(Self). takes 3s. uses eyes. }\n"
-    "character ann { at shop. believes at(bob, yard). want obliged(Self) when called. reflex duck when alarm.\n"
+    "character ann { at shop. believes at(bob, yard). want obliged(Self) when called. reflex duck "
+    "when alarm.\n"
     "  routine clean { rests 1h. uses hands, broom. at shop. seems calm.\n"
     "    leaving \"It can wait.\". returning \"Where was I?\".\n"
     "    goal unlock. then sweep. %s } %s }\n"
@@ -66,8 +68,9 @@ static void test_each_kind_of_resource_makes_it_leave_and_return(void **state)
 static void test_goal_is_reduced_to_the_first_form_that_fits(void **state)
 {
     (void)state;
-    const char *told = play((variation){.routine = "reduced duck uses hands. reduced hum uses voice.",
-                                        .story = "demands oblige uses hands."});
+    const char *told =
+        play((variation){.routine = "reduced duck uses hands. reduced hum uses voice.",
+                         .story = "demands oblige uses hands."});
     lz_assert_in_order(told, "Ann reduces sweep to hum, as oblige needs hands.", "hum(ann).", NULL);
     assert_int_equal(lz_occurrences(told, "sweep(ann)."), 1);
     assert_int_equal(lz_occurrences(told, "Ann: "), 0);
@@ -98,10 +101,11 @@ static void test_successor_of_a_lapsed_routine_makes_the_transition_in(void **st
     (void)state;
     const char *told = play((variation){
         .routine = "while not obliged(Self).",
-        .character = "routine hum { bid 1 when obliged(Self). rests 1h. returning \"That's done.\". }",
+        .character =
+            "routine hum { bid 1 when obliged(Self). rests 1h. returning \"That's done.\". }",
         .story = "demands oblige uses hands."});
-    lz_assert_in_order(told, "It can wait.", "Ann drops clean.", "Ann takes up hum",
-                       "That's done.", NULL);
+    lz_assert_in_order(told, "It can wait.", "Ann drops clean.", "Ann takes up hum", "That's done.",
+                       NULL);
     assert_int_equal(lz_occurrences(told, "Where was I?"), 0);
 }
 
@@ -117,9 +121,9 @@ static void test_reflex_leaves_no_time_for_excuses(void **state)
 static void test_rival_waits_for_the_way_out(void **state)
 {
     (void)state;
-    const char *told =
-        play((variation){.story = "demands oblige at yard. action shelve(Self: character) { takes 2s. }",
-                         .abl = "sequential behavior on_stop_sweep() { act shelve(); act say(\"There.\"); }"});
+    const char *told = play((variation){
+        .story = "demands oblige at yard. action shelve(Self: character) { takes 2s. }",
+        .abl = "sequential behavior on_stop_sweep() { act shelve(); act say(\"There.\"); }"});
     lz_assert_in_order(told, "shelve(ann).", "Ann: \"There.\"", "oblige(ann).", NULL);
 }
 

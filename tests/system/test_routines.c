@@ -21,13 +21,14 @@ static uint32_t times_done(const lz_rehearsed *run, const char *call)
 static void test_lottery_follows_the_bids(void **state)
 {
     (void)state;
-    lz_rehearsed run = lz_rehearse(SHOP "character ann {\n"
-                                        "  routine often { bid 2. bid 1 when not busy. goal blink. }\n"
-                                        "  routine seldom { goal blink. }\n"
-                                        "  routine unwilling { bid 5 when busy. goal blink. }\n"
-                                        "  routine averse { bid 1. bid 0 - 3. goal blink. } }\n"
-                                        "scenario s { wait 200s. }",
-                                   NULL);
+    lz_rehearsed run =
+        lz_rehearse(SHOP "character ann {\n"
+                         "  routine often { bid 2. bid 1 when not busy. goal blink. }\n"
+                         "  routine seldom { goal blink. }\n"
+                         "  routine unwilling { bid 5 when busy. goal blink. }\n"
+                         "  routine averse { bid 1. bid 0 - 3. goal blink. } }\n"
+                         "scenario s { wait 200s. }",
+                    NULL);
     uint32_t often = lz_occurrences(run.narration, "takes up often, with a bid of 3 in 4.");
     uint32_t seldom = lz_occurrences(run.narration, "takes up seldom, with a bid of 1 in 4.");
     assert_int_equal(often + seldom, lz_occurrences(run.narration, "takes up"));
@@ -53,7 +54,8 @@ static void test_another_character_does_not_disturb_the_draws(void **state)
     (void)state;
 #define IDLERS SHOP "role idler { routine hum. routine dust. } scenario s { wait 40s. }\n"
     char *alone = draws_of_ann(IDLERS "character ann: idler.");
-    char *among = draws_of_ann(IDLERS "character bob: idler. character ann: idler. crowd 70 idler.");
+    char *among =
+        draws_of_ann(IDLERS "character bob: idler. character ann: idler. crowd 70 idler.");
 #undef IDLERS
     assert_non_null(strstr(alone, "hd"));
     assert_string_equal(alone, among);
@@ -64,11 +66,11 @@ static void test_another_character_does_not_disturb_the_draws(void **state)
 static void test_goals_keep_their_constraints_and_vary_otherwise(void **state)
 {
     (void)state;
-    lz_rehearsed run = lz_rehearse(
-        SHOP "character ann { routine open { goal unlock. goal sweep after unlock.\n"
-             "  goal dust after unlock. goal blink when busy. then hum. } }\n"
-             "scenario s { wait 60s. expect never blink(ann). }",
-        NULL);
+    lz_rehearsed run =
+        lz_rehearse(SHOP "character ann { routine open { goal unlock. goal sweep after unlock.\n"
+                         "  goal dust after unlock. goal blink when busy. then hum. } }\n"
+                         "scenario s { wait 60s. expect never blink(ann). }",
+                    NULL);
     lz_text order = {0};
     for (const char *at = strstr(run.narration, "s  "); at != NULL; at = strstr(at + 1, "s  ")) {
         lz_text_add_bytes(&order, at + 3, 1); // 'A' is for "Ann takes up".
@@ -83,11 +85,11 @@ static void test_goals_keep_their_constraints_and_vary_otherwise(void **state)
 static void test_variables_are_drawn_among_the_matches(void **state)
 {
     (void)state;
-    lz_rehearsed run = lz_rehearse(
-        SHOP "character ann { routine shine { while item(A). goal polish(A). } }\n"
-             "character bob { routine gleam { goal polish(B) when item(B). } }\n"
-             "scenario s { wait 30s. }",
-        NULL);
+    lz_rehearsed run =
+        lz_rehearse(SHOP "character ann { routine shine { while item(A). goal polish(A). } }\n"
+                         "character bob { routine gleam { goal polish(B) when item(B). } }\n"
+                         "scenario s { wait 30s. }",
+                    NULL);
     assert_true(times_done(&run, "polish(ann, broom)") * times_done(&run, "polish(ann, jug)") > 0);
     assert_true(times_done(&run, "polish(bob, broom)") * times_done(&run, "polish(bob, jug)") > 0);
 }
@@ -96,9 +98,10 @@ static void test_routine_stops_with_its_condition_and_bids_again_with_it(void **
 {
     (void)state;
     lz_rehearsed run = lz_rehearse(
-        SHOP "character ann { routine sweep { while not busy. } }\n"
-             "scenario s { wait 500ms. makes busy. expect within 1s sweep(ann) cancelled. wait 5s.\n"
-             "  makes not busy. expect within 1s ann chooses sweep. }",
+        SHOP
+        "character ann { routine sweep { while not busy. } }\n"
+        "scenario s { wait 500ms. makes busy. expect within 1s sweep(ann) cancelled. wait 5s.\n"
+        "  makes not busy. expect within 1s ann chooses sweep. }",
         NULL);
     lz_assert_contains(run.narration, "Ann drops sweep.");
     assert_int_equal(times_done(&run, "sweep(ann)"), 1);
@@ -107,42 +110,47 @@ static void test_routine_stops_with_its_condition_and_bids_again_with_it(void **
 static void test_routine_rests_after_success_and_after_failure(void **state)
 {
     (void)state;
-    lz_rehearse(SHOP "character ann { routine hum { rests 10s. } } character bob { routine lift. }\n"
-                     "scenario s { wait 24s. expect 3 times hum(ann). expect 5 times lift(bob) failed. }",
-                NULL);
+    lz_rehearse(
+        SHOP "character ann { routine hum { rests 10s. } } character bob { routine lift. }\n"
+             "scenario s { wait 24s. expect 3 times hum(ann). expect 5 times lift(bob) failed. }",
+        NULL);
 }
 
 static void test_played_character_has_routines_only_on_autoplay(void **state)
 {
     (void)state;
-    lz_rehearse(SHOP "character ann { played. routine hum. }\n"
-                     "scenario s { wait 5s. autoplay ann. expect within 1s hum(ann). autoplay ann off.\n"
-                     "  wait 5s. expect once hum(ann). expect once hum(ann) cancelled. }",
+    lz_rehearse(SHOP
+                "character ann { played. routine hum. }\n"
+                "scenario s { wait 5s. autoplay ann. expect within 1s hum(ann). autoplay ann off.\n"
+                "  wait 5s. expect once hum(ann). expect once hum(ann) cancelled. }",
                 NULL);
 }
 
 static void test_actions_behaviours_and_routines_are_remembered(void **state)
 {
     (void)state;
-    lz_rehearse(SHOP "character ann {\n"
-                     "  routine open { bid 1 when not did(Self, open). goal unlock. then tidy(jug). }\n"
-                     "  routine shine { bid 1 when did(Self, open), item(I), not did(Self, polish(I)).\n"
-                     "    goal polish(I) when item(I), not did(Self, polish(I)). }\n"
-                     "  reflex hum when did(Self, tidy(jug)). }\n"
-                     "scenario s { wait 20s. expect once unlock(ann). expect once hum(ann).\n"
-                     "  expect once polish(ann, jug). expect once polish(ann, broom). expect once dust(ann). }",
-                "sequential behavior tidy(item it) { precondition { !did_polish(Self, it) } act dust(); }");
+    lz_rehearse(
+        SHOP
+        "character ann {\n"
+        "  routine open { bid 1 when not did(Self, open). goal unlock. then tidy(jug). }\n"
+        "  routine shine { bid 1 when did(Self, open), item(I), not did(Self, polish(I)).\n"
+        "    goal polish(I) when item(I), not did(Self, polish(I)). }\n"
+        "  reflex hum when did(Self, tidy(jug)). }\n"
+        "scenario s { wait 20s. expect once unlock(ann). expect once hum(ann).\n"
+        "  expect once polish(ann, jug). expect once polish(ann, broom). expect once dust(ann). }",
+        "sequential behavior tidy(item it) { precondition { !did_polish(Self, it) } act dust(); }");
 }
 
 static void test_deeds_of_others_are_remembered_only_by_witnesses(void **state)
 {
     (void)state;
-    lz_rehearsed run = lz_rehearse(
-        SHOP "role critic { reflex hum when did(Who, polish(_)), Who != Self. }\n"
-             "character near: critic { at shop. } character far: critic { at yard. }\n"
-             "character bob { played. at shop. }\n"
-             "scenario s { do polish(bob, jug). wait 2s. expect once hum(near). expect never hum(far). }",
-        NULL);
+    lz_rehearsed run =
+        lz_rehearse(SHOP "role critic { reflex hum when did(Who, polish(_)), Who != Self. }\n"
+                         "character near: critic { at shop. } character far: critic { at yard. }\n"
+                         "character bob { played. at shop. }\n"
+                         "scenario s { do polish(bob, jug). wait 2s. expect once hum(near). expect "
+                         "never hum(far). }",
+                    NULL);
     lz_assert_contains(run.narration, "did(bob, polish(_))");
 }
 
@@ -151,7 +159,8 @@ static void test_deed_lapses_from_when_it_was_last_done(void **state)
     (void)state;
     lz_rehearsed run = lz_rehearse(
         SHOP "deeds last 10s.\n"
-             "character ann { routine sweep { bid 1 when not did(Self, sweep). } reflex sweep when alarm. }\n"
+             "character ann { routine sweep { bid 1 when not did(Self, sweep). } reflex sweep when "
+             "alarm. }\n"
              "scenario s { wait 5s. makes alarm. wait 15s. expect 3 times sweep(ann). }",
         NULL);
     lz_assert_contains(run.narration, "16.1s  Ann takes up sweep");
@@ -160,23 +169,25 @@ static void test_deed_lapses_from_when_it_was_last_done(void **state)
 static void test_only_the_latest_deeds_are_kept(void **state)
 {
     (void)state;
-    lz_rehearse("secret steps(character): number.\n"
-                "action step(Self: character, N: number) { makes steps(Self) += 1. }\n"
-                "action notice(Self: character, N: number).\n"
-                "character ann { routine walk { goal step(N) when N = steps(Self), N < 33. }\n"
-                "  reflex notice(N) when steps(Self) > 1, not did(Self, step(0)), N = steps(Self). }\n"
-                "scenario s { wait 10s. expect once notice(ann, _). expect once notice(ann, 33). }",
-                NULL);
+    lz_rehearse(
+        "secret steps(character): number.\n"
+        "action step(Self: character, N: number) { makes steps(Self) += 1. }\n"
+        "action notice(Self: character, N: number).\n"
+        "character ann { routine walk { goal step(N) when N = steps(Self), N < 33. }\n"
+        "  reflex notice(N) when steps(Self) > 1, not did(Self, step(0)), N = steps(Self). }\n"
+        "scenario s { wait 10s. expect once notice(ann, _). expect once notice(ann, 33). }",
+        NULL);
 }
 
 static void test_clock_moves_the_bids_and_wraps_at_midnight(void **state)
 {
     (void)state;
     lz_rehearsed run = lz_rehearse(
-        SHOP "clock advances 0.5 every 2s. initially time = 22.\n"
-             "character ann { routine hum { bid 1 when time < 1. rests 1h. } }\n"
-             "scenario s { expect within 9s time = 0. makes time = 12. expect within 3s time = 12.5.\n"
-             "  expect once hum(ann). }",
+        SHOP
+        "clock advances 0.5 every 2s. initially time = 22.\n"
+        "character ann { routine hum { bid 1 when time < 1. rests 1h. } }\n"
+        "scenario s { expect within 9s time = 0. makes time = 12. expect within 3s time = 12.5.\n"
+        "  expect once hum(ann). }",
         NULL);
     lz_assert_contains(run.narration, "8.0s  Ann takes up hum");
 }
@@ -193,11 +204,11 @@ static uint32_t decisions_at(const lz_rehearsed *run, uint32_t tick)
 static void test_dawn_wakes_a_crowd_under_a_quota_and_the_cast_at_once(void **state)
 {
     (void)state;
-    lz_rehearsed run = lz_rehearse(
-        "clock advances 1 every 1s. action work(Self: character) { takes 1h. }\n"
-        "role sleeper { routine work { bid 1 when time >= 1. } }\n"
-        "character ann: sleeper. crowd 2560 sleeper. scenario s { wait 1500ms. }",
-        NULL);
+    lz_rehearsed run =
+        lz_rehearse("clock advances 1 every 1s. action work(Self: character) { takes 1h. }\n"
+                    "role sleeper { routine work { bid 1 when time >= 1. } }\n"
+                    "character ann: sleeper. crowd 2560 sleeper. scenario s { wait 1500ms. }",
+                    NULL);
     lz_assert_contains(run.trace, "{tick:10,kind:decision,actor:ann,");
     assert_int_equal(decisions_at(&run, 10), 1 + 2048);
     assert_int_equal(decisions_at(&run, 11), 2560 - 2048);
@@ -206,9 +217,10 @@ static void test_dawn_wakes_a_crowd_under_a_quota_and_the_cast_at_once(void **st
 static void test_large_crowd_starts_its_day_over_several_ticks(void **state)
 {
     (void)state;
-    lz_rehearsed run = lz_rehearse("action work(Self: character) { takes 1h. }\n"
-                                   "role hand { routine work. } crowd 2100 hand. scenario s { wait 300ms. }",
-                                   NULL);
+    lz_rehearsed run =
+        lz_rehearse("action work(Self: character) { takes 1h. }\n"
+                    "role hand { routine work. } crowd 2100 hand. scenario s { wait 300ms. }",
+                    NULL);
     assert_int_equal(decisions_at(&run, 0), 2048);
     assert_int_equal(decisions_at(&run, 1), 2100 - 2048);
 }

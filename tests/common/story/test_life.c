@@ -77,7 +77,8 @@ static void test_life_cut_or_missing_any_byte_is_read_or_refused(void **state)
         "clock advances 0.5 every 2s. deeds last 1h. handler nap on told(_).\n"
         "demands use(T) uses hands, T at P seems tense when at(T, P).\n" ROUTINE(
             "while item(I). bid time - 3 when not did(Self, day). uses hands. at hall. seems calm. "
-            "rests 1s. leaving \"a\", \"b\". goal use(I). then use(J) after use uses J when item(J). "
+            "rests 1s. leaving \"a\", \"b\". goal use(I). then use(J) after use uses J when "
+            "item(J). "
             "reduced nap uses nothing.");
     assert_true(compiles(whole, strlen(whole), NULL));
     for (size_t cut = strlen(PRELUDE); cut < strlen(whole); cut++) {
