@@ -138,6 +138,29 @@ static void test_routine_does_not_return_between_two_steps_of_a_plan(void **stat
     assert_int_equal(lz_occurrences(told, "Ann: "), 2);
 }
 
+static void test_goal_is_achieved_once_whichever_tick_interrupts_it(void **state)
+{
+    (void)state;
+    for (uint32_t run = 0; run < 16; run++) {
+        lz_text story = {0};
+        lz_text_printf(
+            &story,
+            "public alarm. secret open(character). action duck(Self: character) { takes 1s. }\n"
+            "action unlock(Self: character) { makes open(Self). takes 1s. }\n"
+            "action kick(Self: character) { makes open(Self). takes 1s. } action enter(Self: "
+            "character).\n"
+            "character ann { reflex duck when alarm uses hands.\n"
+            "  routine arrive { rests 1h. uses hands. goal unlock. %s then enter. } }\n"
+            "scenario s { wait %ums. makes alarm. wait 8s. expect once enter(ann). }",
+            run % 2 == 0 ? "" : "reduced kick uses legs.", 700 + run / 2 * 100);
+        const char *trace = lz_rehearse(lz_text_string(&story), NULL).trace;
+        assert_int_equal(lz_occurrences(trace, "name:unlock,args:[ann],status:succeeded") +
+                             lz_occurrences(trace, "name:kick,args:[ann],status:succeeded"),
+                         1);
+        LZ_FREE(&story);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -150,6 +173,7 @@ int main(void)
         cmocka_unit_test(test_reflex_leaves_no_time_for_excuses),
         cmocka_unit_test(test_rival_waits_for_the_way_out),
         cmocka_unit_test(test_routine_does_not_return_between_two_steps_of_a_plan),
+        cmocka_unit_test(test_goal_is_achieved_once_whichever_tick_interrupts_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -17,8 +17,17 @@ typedef struct rest {
     uint32_t until;
 } rest;
 
+/// A goal that was told to stop, and may yet turn out to have succeeded. It is a record.
+typedef struct stopped_goal {
+    uint32_t key;
+    uint32_t routine;
+    uint32_t goal;
+} stopped_goal;
+
 /// It is a record.
 typedef struct day {
+    uint32_t has_begun;
+    stopped_goal stopped;
     lz_errand current;
     lz_errand shelved; // One that it had to leave.
     uint32_t key;      // Of the current goal's proposal, or LZ_NONE between goals.
@@ -56,6 +65,8 @@ static void wake_up(const lz_thought *thought, routines *self)
     uint32_t place_in_crowd = id > story->named_objects ? id - story->named_objects : 0;
     self->rng =
         lz_rng_stream(thought->setup->seed, lz_symbols_name(&story->object_names, id), "routines");
+    self->day.has_begun = 1;
+    self->day.stopped.key = LZ_NONE;
     self->day.key = LZ_NONE;
     self->day.bids_at = thought->tick + place_in_crowd / (LZ_WAKE_QUOTA * LZ_SHARDS);
 }
@@ -106,7 +117,7 @@ static void think(lz_thought *thought, void *state, lz_proposals *proposals)
     (void)proposals;
     routines *self = state;
     day *now = &self->day;
-    if (thought->character->is_new) {
+    if (!now->has_begun) {
         wake_up(thought, self);
     }
     bool news = has_news(thought, self);
@@ -179,8 +190,10 @@ static void make_way(const lz_occasion *occasion, routines *self, const lz_propo
         if (newcomer != NULL) {
             lz_remark_alongside(occasion->thought, &before, newcomer);
         }
-    } else if (lz_errand_reduce(occasion, &now->current) ||
-               lz_errand_pick(occasion, &now->current)) {
+        return;
+    }
+    now->stopped = (stopped_goal){now->key, before.routine, before.goal};
+    if (lz_errand_reduce(occasion, &now->current) || lz_errand_pick(occasion, &now->current)) {
         lz_remark_conflict(occasion->thought, &before, &now->current, &conflict);
         now->key = lz_thought_number(occasion->thought);
     } else {
@@ -291,10 +304,24 @@ static void fill(lz_thought *thought, void *state, lz_proposals *winners)
     }
 }
 
+static void credit_stopped_goal(day *now)
+{
+    bool is_current = now->current.routine == now->stopped.routine;
+    if (is_current || now->shelved.routine == now->stopped.routine) {
+        (is_current ? &now->current : &now->shelved)->done |= 1U << now->stopped.goal;
+    }
+    if (is_current && now->current.goal == now->stopped.goal) {
+        now->key = LZ_NONE; // It has no more need of a reduced form.
+    }
+}
+
 static void ended(lz_thought *thought, void *state, uint32_t key, lz_status status)
 {
     routines *self = state;
     day *now = &self->day;
+    if (key == now->stopped.key && status == LZ_SUCCEEDED) {
+        credit_stopped_goal(now);
+    }
     if (key != now->key) {
         return;
     }
