@@ -71,7 +71,8 @@ class Launching(ClusterTest):
         self.assertEqual({each["pid"] for each in self.ask("status")["processes"]},
                          {process.pid for process in [stage, *workers]})
         self.assertIn("has all the workers", lazzi("serve", "mind", "--connect", bus).stderr)
-        self.assertIn("not a stage's bus", lazzi("serve", "mind", "--connect", self.endpoint).stderr)
+        misled = lazzi("serve", "mind", "--connect", self.endpoint)
+        self.assertIn("not a stage's bus", misled.stderr)
         workers[0].kill()
         self.assertEqual(stage.wait(PATIENCE_S), 2)
         self.assertIn("worker (process", stage.stderr.read())
