@@ -28,14 +28,14 @@ lz_transport *lz_dispatcher_transport(lz_dispatcher *dispatcher);
 const lz_bound *lz_dispatcher_socket(const lz_dispatcher *dispatcher);
 
 /// Waits until every worker has joined. Returns false if the run is stopped or fails first.
-bool lz_dispatcher_gather(lz_dispatcher *dispatcher);
+bool lz_dispatcher_gather(lz_dispatcher *self);
 
 /// Sends what jobs it can. Awaiting one does so too.
-void lz_dispatcher_flush(lz_dispatcher *dispatcher);
+void lz_dispatcher_flush(lz_dispatcher *self);
 
 /// Takes in what workers have sent, sends what jobs it can, and now and then checks that the
 /// workers are still there. It never waits. Returns false once the run cannot go on.
-bool lz_dispatcher_pump(lz_dispatcher *dispatcher);
+bool lz_dispatcher_pump(lz_dispatcher *self);
 
 /// Why the run cannot go on, or "".
 const char *lz_dispatcher_failure(lz_dispatcher *dispatcher);

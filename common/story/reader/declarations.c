@@ -20,8 +20,10 @@ static void add_kind(lz_parser *parser, const char *name, lz_span span, uint32_t
 {
     uint32_t kind = lz_symbols_intern(&parser->kind_names, name, strlen(name));
     lz_signature signature = {name, span, 1, {LZ_KIND_THING}};
-    uint32_t predicate = lz_add_predicate(
-        parser, (lz_predicate){signature, LZ_PUBLIC, .kind = kind, .known = LZ_NONE});
+    uint32_t predicate = lz_add_predicate(parser, (lz_predicate){.signature = signature,
+                                                                 .visibility = LZ_PUBLIC,
+                                                                 .kind = kind,
+                                                                 .known = LZ_NONE});
     LZ_PUSH(&parser->story->kinds, (lz_kind){name, parent, predicate, LZ_NONE});
 }
 
@@ -202,8 +204,8 @@ bool lz_read_predicates(lz_parser *parser)
         if (!read_predicate_name(parser, "predicate", &name)) {
             return false;
         }
-        lz_predicate predicate = {{lz_parser_keep(parser, name), name.span},
-                                  visibility,
+        lz_predicate predicate = {.signature = {lz_parser_keep(parser, name), name.span},
+                                  .visibility = visibility,
                                   .kind = LZ_NONE,
                                   .known = LZ_NONE};
         bool read = read_predicate_kinds(parser, &predicate);
