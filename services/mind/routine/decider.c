@@ -71,26 +71,27 @@ static void wake_up(const lz_thought *thought, routines *self)
     self->day.bids_at = thought->tick + place_in_crowd / (LZ_WAKE_QUOTA * LZ_SHARDS);
 }
 
-static void drop_current(routines *self)
+static void clear(day *now, lz_errand *errand)
 {
-    self->day.current = (lz_errand){0};
-    self->day.key = LZ_NONE;
+    *errand = (lz_errand){0};
+    now->key = errand == &now->current ? LZ_NONE : now->key;
 }
 
-static void conclude(lz_thought *thought, routines *self, lz_status status)
+// The errand is the current one or the shelved one.
+static void conclude(lz_thought *thought, routines *self, lz_errand *errand, lz_status status)
 {
-    const lz_routine *routine = lz_errand_routine(thought->story, &self->day.current);
+    const lz_routine *routine = lz_errand_routine(thought->story, errand);
     uint32_t rest_ms = routine->rest_ms;
     if (status == LZ_SUCCEEDED) {
         lz_deeds_note(thought, &(lz_term){routine->name});
     } else {
-        lz_remark(thought, &self->day.current, status == LZ_FAILED ? "fails at" : "drops", false);
+        lz_remark(thought, errand, status == LZ_FAILED ? "fails at" : "drops", false);
         rest_ms = status == LZ_FAILED ? SETBACK_MS : 0;
     }
     if (rest_ms > 0) {
-        LZ_PUSH(&self->rests, (rest){self->day.current.routine, after_ms(thought, rest_ms)});
+        LZ_PUSH(&self->rests, (rest){errand->routine, after_ms(thought, rest_ms)});
     }
-    drop_current(self);
+    clear(&self->day, errand);
 }
 
 // Whether anything has happened that could make a routine bid which did not before.
@@ -128,10 +129,10 @@ static void think(lz_thought *thought, void *state, lz_proposals *proposals)
         return;
     }
     if (now->key == LZ_NONE && !lz_errand_advance(thought, &now->current)) {
-        conclude(thought, self, LZ_SUCCEEDED);
+        conclude(thought, self, &now->current, LZ_SUCCEEDED);
     } else if (lz_thought_is_played(thought) ||
                (news && !lz_errand_lasts(thought, &now->current))) {
-        conclude(thought, self, LZ_CANCELLED);
+        conclude(thought, self, &now->current, LZ_CANCELLED);
     }
 }
 
@@ -171,7 +172,7 @@ static void leave(const lz_occasion *occasion, routines *self, const lz_conflict
         now->shelved = now->current;
     }
     now->bids_at = after_ms(thought, SETTLE_MS);
-    drop_current(self);
+    clear(now, &now->current);
 }
 
 static lz_conflict conflict_of(const lz_occasion *occasion, const lz_errand *errand)
@@ -225,23 +226,23 @@ static bool is_resting(const routines *self, uint32_t routine)
     return false;
 }
 
-static bool resume(const lz_occasion *occasion, day *now)
+static bool resume(const lz_occasion *occasion, routines *self)
 {
     lz_thought *thought = occasion->thought;
-    lz_errand *shelved = &now->shelved;
+    lz_errand *shelved = &self->day.shelved;
     if (shelved->routine == 0) {
         return false;
     }
-    if (!lz_errand_lasts(thought, shelved) || !lz_errand_advance(thought, shelved)) {
-        lz_remark(thought, shelved, "drops", false);
+    if (!lz_errand_advance(thought, shelved)) {
+        conclude(thought, self, shelved, LZ_SUCCEEDED);
+    } else if (!lz_errand_lasts(thought, shelved)) {
+        conclude(thought, self, shelved, LZ_CANCELLED);
     } else if (lz_errand_pick(occasion, shelved)) {
         lz_remark(thought, shelved, "returns to", true);
-        now->current = *shelved;
-    } else {
-        return false;
+        self->day.current = *shelved;
+        clear(&self->day, shelved);
     }
-    *shelved = (lz_errand){0};
-    return now->current.routine != 0;
+    return self->day.current.routine != 0;
 }
 
 static bool draw_lots(const lz_occasion *occasion, routines *self)
@@ -266,7 +267,7 @@ static void take_up(const lz_occasion *occasion, routines *self)
 {
     lz_thought *thought = occasion->thought;
     day *now = &self->day;
-    if (!resume(occasion, now) && !draw_lots(occasion, self)) {
+    if (!resume(occasion, self) && !draw_lots(occasion, self)) {
         now->bids_at = LZ_NONE;
         return;
     }
@@ -329,7 +330,7 @@ static void ended(lz_thought *thought, void *state, uint32_t key, lz_status stat
     if (status == LZ_SUCCEEDED) {
         now->current.done |= 1U << now->current.goal;
     } else {
-        conclude(thought, self, LZ_FAILED);
+        conclude(thought, self, &now->current, LZ_FAILED);
     }
 }
 
