@@ -66,7 +66,7 @@ static bool read_predicate_name(lz_parser *parser, const char *noun, lz_token *n
 
 bool lz_declare_kind(lz_parser *parser, uint32_t parent)
 {
-    lz_token name;
+    lz_token name = {0};
     if (!read_predicate_name(parser, "kind", &name)) {
         return false;
     }
@@ -132,7 +132,7 @@ bool lz_read_objects(lz_parser *parser)
     lz_story *story = parser->story;
     uint32_t first = story->objects.count;
     do {
-        lz_token name;
+        lz_token name = {0};
         if (!lz_parser_fresh(parser, &story->object_names, "object", &name)) {
             return false;
         }
@@ -200,7 +200,7 @@ bool lz_read_predicates(lz_parser *parser)
         visibility++;
     }
     do {
-        lz_token name;
+        lz_token name = {0};
         if (!read_predicate_name(parser, "predicate", &name)) {
             return false;
         }
