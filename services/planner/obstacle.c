@@ -17,6 +17,7 @@ typedef struct inquiry {
     lz_solution *solution;
     lz_solution_need found;           // The last need to be blamed.
     LZ_ARRAY(lz_solution_need) chain; // The one being followed.
+    uint32_t named;                   // How many objects its effects name.
     uint32_t followed;
     uint32_t best_merit;
 } inquiry;
@@ -26,10 +27,24 @@ static size_t bindings_size(const inquiry *ask)
     return ask->ground->task->variable_types.count * sizeof(uint32_t);
 }
 
+static uint32_t type_of(const lz_task *task, uint32_t variable)
+{
+    return task->variable_types.items[variable & ~LZ_TASK_VARIABLE];
+}
+
 static bool blame(inquiry *ask, const lz_formula *formula, bool positive)
 {
-    const uint32_t *bindings =
+    const lz_task *task = ask->ground->task;
+    uint32_t *bindings =
         lz_arena_copy(&ask->solution->arena, ask->ground->bindings, bindings_size(ask));
+    for (uint32_t i = 0; i < formula->terms.count; i++) {
+        // "Some villain" is the villain, if there is only one.
+        uint32_t term = formula->terms.items[i];
+        uint32_t type = lz_task_resolve(bindings, term) == LZ_NONE ? type_of(task, term) : LZ_NONE;
+        if (type != LZ_NONE && task->types.items[type].members.count == 1) {
+            bindings[term & ~LZ_TASK_VARIABLE] = task->types.items[type].members.items[0];
+        }
+    }
     ask->found = (lz_solution_need){formula, !positive, bindings, LZ_NONE};
     ask->ground->budget.steps -= ask->ground->task->variable_types.count;
     return false;
@@ -209,6 +224,23 @@ static uint32_t object_in(const lz_solution_need *need, uint32_t position)
     return lz_task_resolve(need->bindings, need->formula->terms.items[position]);
 }
 
+static bool could_be_of(lz_ground *ground, uint32_t term, uint32_t type)
+{
+    const lz_task *task = ground->task;
+    uint32_t object = lz_ground_resolve(ground, term);
+    if (object != LZ_NONE || type == LZ_NONE) {
+        return lz_task_is_member(task, type, object);
+    }
+    const lz_ids *members = &task->types.items[type].members;
+    ground->budget.steps -= members->count;
+    for (uint32_t i = 0; i < members->count; i++) {
+        if (lz_task_is_member(task, type_of(task, term), members->items[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
 // Binds an effect's variables, and no others, so that it gives the need.
 static bool bind_effect(const inquiry *ask, const lz_task_effect *effect,
                         const lz_solution_need *need)
@@ -224,16 +256,16 @@ static bool bind_effect(const inquiry *ask, const lz_task_effect *effect,
         uint32_t term = effect->target->terms.items[i];
         uint32_t wanted = object_in(need, i);
         uint32_t object = lz_ground_resolve(ground, term);
-        uint32_t variable = term & ~LZ_TASK_VARIABLE;
-        if (wanted == LZ_NONE || object == wanted) {
-            continue;
-        }
-        if (object != LZ_NONE ||
-            !lz_task_is_member(ground->task, ground->task->variable_types.items[variable],
-                               wanted)) {
+        if (wanted == LZ_NONE) {
+            if (!could_be_of(ground, term, type_of(ground->task, need->formula->terms.items[i]))) {
+                return false;
+            }
+        } else if (object == LZ_NONE &&
+                   lz_task_is_member(ground->task, type_of(ground->task, term), wanted)) {
+            ground->bindings[term & ~LZ_TASK_VARIABLE] = wanted;
+        } else if (object != wanted) {
             return false;
         }
-        ground->bindings[variable] = wanted;
     }
     return true;
 }
@@ -271,14 +303,16 @@ static bool effect_is_blocked(inquiry *ask, const lz_task_schema *schema,
 }
 
 // A chain that ends in something that might have been otherwise says more than a loop, and a loop
-// says more than an action that was never meant for the job. After that, the deeper the better.
+// says more than an action that was never meant for the job. After that, a chain earns more the
+// deeper it is, and the more objects its effects name outright.
 static void offer_chain(inquiry *ask, lz_obstacle_kind obstacle)
 {
     const lz_formula *last = LZ_LAST(&ask->chain).formula;
     bool is_fixed =
         last->kind == LZ_FORMULA_SAME || (last->kind == LZ_FORMULA_ATOM && !is_changed(ask, last));
     uint32_t interest = obstacle == LZ_OBSTACLE_LOOP ? 1 : is_fixed ? 0 : 2;
-    uint32_t merit = interest * (LONGEST_CHAIN + 1) + ask->chain.count;
+    uint32_t merit =
+        interest * LONGEST_CHAIN * (LZ_TASK_MAX_ARITY + 1) + ask->chain.count + ask->named;
     if (merit > ask->best_merit && ask->ground->budget.steps >= 0) {
         lz_solution *solution = ask->solution;
         ask->best_merit = merit;
@@ -287,6 +321,15 @@ static void offer_chain(inquiry *ask, lz_obstacle_kind obstacle)
         memcpy(solution->needs.items, ask->chain.items,
                ask->chain.count * sizeof *ask->chain.items);
     }
+}
+
+static uint32_t count_objects(lz_task_terms terms)
+{
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < terms.count; i++) {
+        count += (terms.items[i] & LZ_TASK_VARIABLE) == 0;
+    }
+    return count;
 }
 
 static void follow(inquiry *ask, lz_solution_need need);
@@ -302,7 +345,10 @@ static bool follow_givers(inquiry *ask, const lz_solution_need *need)
             if (bind_effect(ask, &schema->effects[k], need) &&
                 effect_is_blocked(ask, schema, &schema->effects[k])) {
                 ask->found.needed_by = i;
+                uint32_t named = count_objects(schema->effects[k].target->terms);
+                ask->named += named;
                 follow(ask, ask->found);
+                ask->named -= named;
                 has_givers = true;
             }
         }

@@ -2,6 +2,7 @@
 
 #include "base/lexer.h"
 
+#include <assert.h>
 #include <string.h>
 
 typedef struct parser {
@@ -37,6 +38,7 @@ static lz_pddl_node *add_node(parser *parse, lz_symbol word, uint32_t offset)
     lz_pddl_node *node = LZ_NEW(parse->arena, lz_pddl_node, 1);
     node->word = word;
     node->offset = offset;
+    assert(parse->tails[parse->depth] != NULL);
     *parse->tails[parse->depth] = node;
     parse->tails[parse->depth] = &node->next;
     return node;
@@ -96,6 +98,7 @@ static bool read_all(parser *parse, lz_diags *diags)
         at = skip_blanks(source, at);
     }
     if (parse->depth > 0) {
+        assert(parse->open[parse->depth] != NULL);
         lz_diags_error(diags, (lz_span){source, parse->open[parse->depth]->offset, 1},
                        "this '(' is never closed; add a ')'");
     }

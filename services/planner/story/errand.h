@@ -62,6 +62,6 @@ void lz_errand_destroy(lz_errand **errand);
 uint32_t lz_errand_object(lz_errand *errand, lz_value value);
 
 /// These add a schema, or set the goal. The relations that they read must exist.
-void lz_errand_add_action(lz_errand *errand, uint32_t action, lz_value performer);
+void lz_errand_add_action(lz_errand *errand, uint32_t index, lz_value performer);
 void lz_errand_add_rule(lz_errand *errand, const lz_general_rule *rule, lz_value planner);
 void lz_errand_set_goal(lz_errand *errand);

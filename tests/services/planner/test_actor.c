@@ -250,6 +250,13 @@ static void test_actor_blames_the_need_that_matters(void **state)
 {
     (void)state;
     assert_ann(
+        "role thief { } character bob: thief. character ann { at hall. want has(Self, key). }"
+        "action rob(Self: character, Foe: thief) { needs at(Self, P), at(Foe, P). makes has(Self, "
+        "key). }",
+        LZ_FINDING_NO_PLAN,
+        "the goal has(ann, key) comes from rob, which needs at(bob, _), and nothing can achieve "
+        "that");
+    assert_ann(
         "public opens(item). public freed(character). public ghost(character). character bob."
         "character ann { at hall. want freed(Self). } initially opens(key), has(ann, sword), "
         "has(bob, key)."
