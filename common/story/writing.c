@@ -164,6 +164,7 @@ void lz_write_test(lz_text *out, const lz_story *story, const lz_test *test,
 void lz_write_condition(lz_text *out, const lz_story *story, const lz_condition *condition,
                         const lz_bindings *bindings)
 {
+    lz_text_add(out, condition->count == 0 ? "true" : "");
     for (uint32_t i = 0; i < condition->count; i++) {
         lz_text_add(out, i > 0 ? ", " : "");
         lz_write_test(out, story, &condition->tests[i], bindings);

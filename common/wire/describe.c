@@ -24,16 +24,21 @@ static void set_text(json_t *map, const char *key, const char *text)
     }
 }
 
-static void describe_action(json_t *map, const lz_story *story, const lz_event *event)
+static void describe_call(json_t *map, const lz_story *story, const lz_signature *signature,
+                          const lz_term *call)
 {
-    const lz_signature *signature = &story->actions.items[event->term.head].signature;
     json_t *args = json_array();
     for (uint32_t i = 0; i < signature->arity; i++) {
-        json_array_append_new(args, describe_value(story, event->term.args[i]));
+        json_array_append_new(args, describe_value(story, call->args[i]));
     }
-    json_object_set_new(map, "id", json_integer(event->id));
     set_text(map, "name", signature->name);
     json_object_set_new(map, "args", args);
+}
+
+static void describe_action(json_t *map, const lz_story *story, const lz_event *event)
+{
+    json_object_set_new(map, "id", json_integer(event->id));
+    describe_call(map, story, &story->actions.items[event->term.head].signature, &event->term);
 }
 
 static void describe_fact(json_t *map, const lz_story *story, const lz_term *fact)
@@ -89,6 +94,11 @@ json_t *lz_describe_event(const lz_story *story, uint32_t tick, const lz_event *
         break;
     case LZ_EVENT_CHOICE:
         describe_action(map, story, event);
+        break;
+    case LZ_EVENT_INTENTION:
+        set_text(map, "decider", lz_decider_name(event->id));
+        describe_call(map, story, &story->goals.items[event->term.head].signature, &event->term);
+        set_text(map, "status", lz_status_name(event->status));
         break;
     case LZ_EVENT_DECISION:
         describe_decision(map, story, event);

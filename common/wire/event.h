@@ -11,6 +11,7 @@ typedef enum lz_event_kind {
     LZ_EVENT_BELIEF,    // Likewise for the actor's beliefs, with `origin` and `from`.
     LZ_EVENT_OBJECTIVE, // An action for the player in `term`, an lz_status, and the goal in `text`.
     LZ_EVENT_CHOICE,    // A major act waits for its turn: `id` and `term`.
+    LZ_EVENT_INTENTION, // The goal in `term` has failed. Its lz_decider_kind is in `id`.
     LZ_EVENT_SPEECH,    // A line that the actor speaks, in `text`.
     LZ_EVENT_WARNING,   // `text`.
     LZ_EVENT_ENDING,    // The general rule in `id`.

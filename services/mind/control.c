@@ -146,6 +146,11 @@ void lz_control_ended(lz_thought *thought, const lz_ended *ended)
         if (decider != LZ_NONE && ended->status == LZ_SUCCEEDED) {
             lz_deeds_note(thought, &intention.proposal.goal);
         }
+        if (decider != LZ_NONE && !intention.stopping && ended->status != LZ_SUCCEEDED) {
+            lz_event_send(thought->outbox, character->id,
+                          &(lz_event){LZ_EVENT_INTENTION, character->id, decider, LZ_FAILED,
+                                      intention.proposal.goal});
+        }
         if (decider != LZ_NONE && !(intention.stopping && ended->status == LZ_CANCELLED)) {
             lz_deciders[decider]->ended(thought, character->states[decider], intention.proposal.key,
                                         ended->status == LZ_SUCCEEDED ? LZ_SUCCEEDED : LZ_FAILED);

@@ -52,6 +52,18 @@ static void tell_decision(lz_text *out, const lz_story *story, const lz_event *e
     }
 }
 
+// The failure of a goal that is just an act has been told already.
+static void tell_intention(lz_text *out, const lz_story *story, const lz_event *event)
+{
+    const lz_goal *goal = &story->goals.items[event->term.head];
+    if (goal->action == LZ_NONE) {
+        lz_write_spoken(out, story, lz_object_value(event->actor));
+        lz_text_add(out, " gives up ");
+        lz_write_call(out, story, &goal->signature, &event->term);
+        lz_text_add(out, ": none of its behaviours applied and succeeded.");
+    }
+}
+
 static void tell_belief(lz_text *out, const lz_story *story, const lz_event *event)
 {
     lz_write_spoken(out, story, lz_object_value(event->actor));
@@ -80,6 +92,9 @@ static void tell(lz_text *out, const lz_story *story, const lz_event *event)
         break;
     case LZ_EVENT_DECISION:
         tell_decision(out, story, event);
+        break;
+    case LZ_EVENT_INTENTION:
+        tell_intention(out, story, event);
         break;
     case LZ_EVENT_BELIEF:
         tell_belief(out, story, event);

@@ -6,6 +6,10 @@
 
 #include <string.h>
 
+enum {
+    SETTLING_TICKS = 10
+}; // Or a second, if that is more.
+
 /// An event that shows the sign of a cue that is still to come. It is a record.
 typedef struct sighting {
     uint32_t cue;
@@ -24,9 +28,10 @@ typedef struct position {
     uint32_t cue;
     uint32_t entered; // 1 once the cue has begun.
     uint32_t deadline;
-    uint32_t act;    // The act that a `do` waits for, or 0.
-    uint32_t events; // How many it has observed.
-    uint32_t mark;   // Only later events meet an expectation, so expectations are met in order.
+    uint32_t act;     // The act that a `do` waits for, or 0.
+    uint32_t settled; // The earliest tick at which it may end.
+    uint32_t events;  // How many it has observed.
+    uint32_t mark;    // Only later events meet an expectation, so expectations are met in order.
 } position;
 
 struct lz_rehearsal {
@@ -34,6 +39,7 @@ struct lz_rehearsal {
     const lz_scenario *scenario;
     uint32_t index;
     uint32_t rate;
+    uint32_t settling; // Ticks that the story gets to react before its signs are counted up.
     position at;
     LZ_ARRAY(tally) tallies; // By cue.
     LZ_ARRAY(sighting) sightings;
@@ -46,6 +52,12 @@ lz_rehearsal *lz_rehearsal_create(const lz_story *story, uint32_t scenario, uint
     lz_rehearsal *self = lz_alloc(1, sizeof *self);
     *self = (lz_rehearsal){story, &story->scenarios.items[scenario], scenario, rate,
                            .truth.indexed = true};
+    for (uint32_t i = 0; i < self->scenario->cues.count; i++) {
+        if (self->scenario->cues.items[i].kind == LZ_CUE_COUNT) {
+            self->settling = rate > SETTLING_TICKS ? rate : SETTLING_TICKS;
+        }
+    }
+    self->at.settled = self->settling + 1;
     LZ_RESIZE(&self->tallies, self->scenario->cues.count);
     lz_store_add_all(&self->truth, &story->truth);
     lz_store_add_all(&self->public, &story->public);
@@ -230,9 +242,11 @@ void lz_rehearsal_advance(lz_rehearsal *self, lz_stage *stage, uint32_t next)
             return;
         }
         self->at.entered = 0;
+        if (cue->kind == LZ_CUE_DO || cue->kind == LZ_CUE_MAKES) {
+            self->at.settled = lz_tick_after(next, self->settling);
+        }
     }
-    // Even a scenario that only counts sees the opening tick.
-    if (next > 0) {
+    if (next >= self->at.settled) {
         check_counts(self, stage, true);
         if (self->at.status == LZ_STARTED) {
             conclude(self, stage, NULL, NULL);

@@ -146,6 +146,17 @@ static void test_persona_breaks_ties(void **state)
     lz_assert_contains(run.narration, "a is left out, as it is incompatible with b");
 }
 
+static void test_goal_that_no_behaviour_serves_is_reported(void **state)
+{
+    (void)state;
+    lz_rehearsed run = lz_rehearse(
+        ACTS "character x { supertask t { behavior brood. } pursues t. } scenario s { wait 1s. }",
+        "sequential behavior brood() { precondition { p } act a(); }");
+    lz_assert_contains(run.trace,
+                       "kind:intention,actor:x,decider:supertask,name:brood,args:[],status:failed");
+    lz_assert_contains(run.narration, "X gives up brood");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -158,6 +169,7 @@ int main(void)
         cmocka_unit_test(test_reflex_skips_argument_and_outranks_aims),
         cmocka_unit_test(test_selection_takes_the_largest_compatible_set_with_the_best_member),
         cmocka_unit_test(test_persona_breaks_ties),
+        cmocka_unit_test(test_goal_that_no_behaviour_serves_is_reported),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -133,6 +133,16 @@ static void test_scenario_fails_on_what_it_never_expects(void **state)
     assert_false(lz_try_rehearsal("action a. scenario s { do a. expect 2 times a. }", NULL).passed);
 }
 
+static void test_scenario_lets_the_story_react_before_it_counts(void **state)
+{
+    (void)state;
+    assert_false(
+        lz_try_rehearsal("public bang. action duck(Self: character). character ann { reflex duck "
+                         "when bang. } scenario s { makes bang. expect never duck(ann). }",
+                         NULL)
+            .passed);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -145,6 +155,7 @@ int main(void)
         cmocka_unit_test(test_world_stops_general_rules_that_never_settle),
         cmocka_unit_test(test_world_reads_amounts_before_any_effect_applies),
         cmocka_unit_test(test_scenario_fails_on_what_it_never_expects),
+        cmocka_unit_test(test_scenario_lets_the_story_react_before_it_counts),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

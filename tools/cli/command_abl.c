@@ -99,6 +99,7 @@ static void rehearse(rehearsal *run, uint64_t most_steps)
         tick = run->mail.count > 0 ? tick + 1 : next;
         empty_ticks += lz_troupe_count(run->troupe).steps == steps;
         steps = lz_troupe_count(run->troupe).steps;
+        fflush(stdout); // A program that never goes idle ends by a signal.
     }
 }
 
@@ -117,10 +118,19 @@ static bool *find_failing_acts(const lz_arguments *arguments, const lz_abl_libra
     bool *fails = lz_alloc(lz_abl_act_count(library) + 1, sizeof *fails);
     for (uint32_t i = 0; i < arguments->flags.count; i++) {
         const lz_given_flag *flag = &arguments->flags.items[i];
-        for (uint32_t act = 0; act < lz_abl_act_count(library); act++) {
-            fails[act] |= strcmp(flag->name, "fail") == 0 &&
-                          strcmp(flag->value, lz_abl_act_name(library, act)) == 0;
+        uint32_t act = 0;
+        if (strcmp(flag->name, "fail") != 0) {
+            continue;
         }
+        while (act < lz_abl_act_count(library) &&
+               strcmp(flag->value, lz_abl_act_name(library, act)) != 0) {
+            act++;
+        }
+        if (act == lz_abl_act_count(library)) {
+            fprintf(stderr, "lazzi: warning: --fail names '%s', which is not an act\n",
+                    flag->value);
+        }
+        fails[act] = true;
     }
     return fails;
 }

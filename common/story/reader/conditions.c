@@ -19,10 +19,11 @@ bool lz_check_setting(lz_parser *parser, lz_span span, lz_setting setting, uint3
 {
     const lz_predicate *predicate = lz_story_predicate(parser->story, relation);
     if (predicate->visibility == LZ_CONCLUDED && setting != LZ_IN_RULE) {
-        return lz_parser_error(parser, span,
-                               "only rules conclude '%s', so only rules and 'assumes' can use it; "
-                               "to store it too, declare it as a 'belief'",
-                               predicate->signature.name);
+        return lz_parser_error(
+            parser, span,
+            "only rules conclude '%s', and conclusions are not stored, so only rules and 'assumes' "
+            "can use it; here, test the facts that it follows from",
+            predicate->signature.name);
     }
     if (predicate->visibility == LZ_BELIEF &&
         (setting == LZ_IN_TRUTH || setting == LZ_IN_OPENING)) {

@@ -29,6 +29,11 @@ static bool read_assumption(lz_parser *parser, lz_behavior *behavior)
     lz_span span = parser->lexer.token.span;
     lz_pattern pattern;
     lz_operand knower;
+    if (lz_parser_sees(parser, "not")) {
+        return lz_parser_error(parser, span,
+                               "an assumption is argued, so it cannot take 'not'; assume '~p' and "
+                               "add the presumption '~p -< true.'");
+    }
     if (!lz_read_literal(parser, &pattern, &knower)) {
         return false;
     }

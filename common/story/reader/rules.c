@@ -17,7 +17,9 @@ bool lz_is_rule(const lz_parser *parser)
             lz_lexer_advance(&ahead);
         }
     }
-    return lz_token_is(ahead.token, "<-") || lz_token_is(ahead.token, "-<");
+    // A colon is Prolog's arrow, and gets its error where it stands.
+    return lz_token_is(ahead.token, ":") || lz_token_is(ahead.token, "<-") ||
+           lz_token_is(ahead.token, "-<");
 }
 
 // A predicate that is only ever concluded needs no declaration. Mistakes wait for the next pass.

@@ -70,6 +70,8 @@ static void test_reader_names_the_place_and_cause_of_each_mistake(void **state)
         {"role r { a -< true. reflex rest when a. }", "only rules conclude 'a'"},
         {"role r { supertask s { behavior rest assumes happy(Self). } }",
          "unknown predicate 'happy'"},
+        {"role r { supertask s { behavior rest assumes not tired(Self). } }", "cannot take 'not'"},
+        {"role r { a(X) :- tired(X). }", "2:15: error: expected '<-' or '-<', found ':'"},
         {"role r { pursues s. }", "'s' is not a supertask"},
         {"role r { want tired(X). }", "'X' has no value here"},
         {"scenario s { do rest(ann). }", "not a played character"},
@@ -96,6 +98,16 @@ static void test_reader_goes_on_to_the_next_mistake(void **state)
     for (uint32_t i = 0; i < 3; i++) {
         assert_int_equal(made.diags.list.items[i].line, ((uint32_t[]){3, 4, 6})[i]);
     }
+    release(&made);
+}
+
+static void test_reader_warns_of_an_action_that_no_plan_can_use(void **state)
+{
+    (void)state;
+    fixture made = compile("action earn(Self: character, N: number) { makes gold(Self) += N. }\n"
+                           "role r { want gold(Self) > 3. }");
+    lz_assert_reported(&made.diags, "2:8: warning: no plan will use 'earn'");
+    assert_int_equal(made.diags.list.count, 1);
     release(&made);
 }
 
@@ -189,6 +201,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_reader_names_the_place_and_cause_of_each_mistake),
         cmocka_unit_test(test_reader_goes_on_to_the_next_mistake),
+        cmocka_unit_test(test_reader_warns_of_an_action_that_no_plan_can_use),
         cmocka_unit_test(test_reader_does_not_reserve_keywords),
         cmocka_unit_test(test_reader_scales_crowds_in_proportion),
         cmocka_unit_test(test_reader_finds_what_an_assumption_can_reach),
