@@ -12,6 +12,7 @@ typedef enum lz_origin {
     LZ_ORIGIN_TOLD,
     LZ_ORIGIN_EVENT,   // An update rule.
     LZ_ORIGIN_FAILURE, // An act of its own failed for this reason.
+    LZ_ORIGIN_ASSUMED, // It took the place of a belief that lapsed.
 } lz_origin;
 
 typedef struct lz_provenance {

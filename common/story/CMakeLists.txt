@@ -1,4 +1,4 @@
-lazzi_library(lz_facts)
+lazzi_library(lz_facts lz_map)
 
 include("${PROJECT_SOURCE_DIR}/cmake/embed.cmake")
 file(GLOB library CONFIGURE_DEPENDS "library/*")

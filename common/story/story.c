@@ -64,6 +64,7 @@ void lz_story_destroy(lz_story **story)
         free(lists[i]);
     }
     lz_life_free(&gone->life);
+    lz_terrain_free(&gone->terrain);
     lz_symbols_free(&gone->object_names);
     lz_symbols_free(&gone->action_names);
     lz_symbols_free(&gone->resources);
@@ -93,6 +94,13 @@ bool lz_story_is_a(const lz_story *story, lz_value value, uint32_t kind)
     uint32_t object = lz_value_object(value);
     return object < story->objects.count &&
            lz_kind_within(story, story->objects.items[object].kind, kind);
+}
+
+lz_pose lz_story_first_pose(const lz_story *story, uint32_t object)
+{
+    uint32_t role = story->objects.items[object].role;
+    return (lz_pose){story->terrain.sites.items[object].tile,
+                     role != LZ_NONE ? story->terrain.builds.items[role].facing : LZ_SOUTH};
 }
 
 lz_bindings lz_action_bindings(const lz_term *action)

@@ -6,6 +6,7 @@
 #include "base/symbols.h"
 #include "facts/view.h"
 #include "story/life.h"
+#include "story/terrain.h"
 
 enum {
     LZ_SELF = 0,
@@ -97,12 +98,14 @@ typedef struct lz_action {
     lz_effects otherwise; // What it makes when `succeeds` goes against it.
     uint32_t least_ms;
     uint32_t most_ms;
-    uint32_t cost;      // In thousandths.
-    uint32_t resources; // The performer's, as bits that index the story's `resources`.
-    uint32_t locks;     // The parameters whose objects it has to itself while it runs.
-    uint32_t major;     // Its rank among major actions, higher first, or 0 if it is not one.
-    const char *text;   // With `{Parameter}` for each name. NULL if the author gave none.
-    uint32_t goal;      // The goal of the same name, or LZ_NONE if it has no performer.
+    uint32_t cost;          // In thousandths.
+    uint32_t resources;     // The performer's, as bits that index the story's `resources`.
+    uint32_t locks;         // The parameters whose objects it has to itself while it runs.
+    uint32_t major;         // Its rank among major actions, higher first, or 0 if it is not one.
+    const char *text;       // With `{Parameter}` for each name. NULL if the author gave none.
+    uint32_t goal;          // The goal of the same name, or LZ_NONE if it has no performer.
+    lz_operand destination; // What the performer first walks to, or LZ_OPERAND_ANY.
+    lz_sharing sharing;
     lz_ids lessons;
 } lz_action;
 
@@ -290,6 +293,7 @@ typedef struct lz_story {
     LZ_ARRAY(lz_role) roles;
     LZ_ARRAY(lz_scenario) scenarios;
     lz_life life;
+    lz_terrain terrain;
     struct lz_plot *plot; // In plot.h. NULL if the story has none.
 
     lz_store fixed;       // The public facts that never change.
@@ -330,6 +334,9 @@ static inline lz_view lz_story_view(const lz_story *story, lz_store *own, lz_sto
 {
     return (lz_view){story->layouts.items, own, public, &story->fixed};
 }
+
+/// Where an object stands at the start, in a story with a map.
+lz_pose lz_story_first_pose(const lz_story *story, uint32_t object);
 
 /// The bindings in which an action's parameters have the arguments of `action`.
 lz_bindings lz_action_bindings(const lz_term *action);

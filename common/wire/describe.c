@@ -2,6 +2,7 @@
 
 #include "story/writing.h"
 #include "wire/direction.h"
+#include "wire/terrain.h"
 
 #include <string.h>
 
@@ -52,7 +53,8 @@ static void describe_fact(json_t *map, const lz_story *story, const lz_term *fac
 void lz_describe_belief(json_t *map, const lz_story *story, const lz_term *fact, lz_origin origin,
                         lz_value from)
 {
-    static const char *const origins[] = {"story", "self", "seen", "told", "event", "failure"};
+    static const char *const origins[] = {"story", "self",    "seen",   "told",
+                                          "event", "failure", "assumed"};
     describe_fact(map, story, fact);
     set_text(map, "source", origins[origin]);
     if (from != LZ_NOTHING) {
@@ -115,6 +117,10 @@ json_t *lz_describe_event(const lz_story *story, uint32_t tick, const lz_event *
     case LZ_EVENT_THREAT:
     case LZ_EVENT_REPAIR:
         lz_direction_describe(map, story, event);
+        break;
+    case LZ_EVENT_MOVE:
+    case LZ_EVENT_PERCEPT:
+        lz_describe_terrain_event(map, story, event);
         break;
     case LZ_EVENT_SPEECH:
         json_object_set_new(map, "text", json_string(event->text));

@@ -20,6 +20,8 @@ typedef enum lz_event_kind {
     LZ_EVENT_PLOT,   // An lz_status. Steps in `list`; the outcome, or why there is none, in `text`.
     LZ_EVENT_THREAT, // The action behind it in `term`, if its head is one, and the link in `text`.
     LZ_EVENT_REPAIR, // The tier in `status`, 1 in `id` if planned live, and the rest as for PLOT.
+    LZ_EVENT_MOVE,   // A leg of the act `id`: its corners in `list`, and its last tick in `status`.
+    LZ_EVENT_PERCEPT, // Sense `id`, an lz_happening, the subject in `from`, its strength in `list`.
     LZ_EVENT_KINDS,
 } lz_event_kind;
 

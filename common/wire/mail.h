@@ -31,9 +31,12 @@ typedef enum lz_mail_kind {
     LZ_MAIL_MAKE,
     LZ_MAIL_CHOOSE,
     LZ_MAIL_FOILS,
+    LZ_MAIL_HEADING, // terrain.h has the letters of walking and sensing.
+    LZ_MAIL_RETHINK,
     // To perception.
     LZ_MAIL_VISIBLE,
     LZ_MAIL_WITNESS,
+    LZ_MAIL_LEG,
     // To the director. direction.h has its letters.
     LZ_MAIL_WATCH,
     LZ_MAIL_TREE,
@@ -50,6 +53,10 @@ typedef enum lz_mail_kind {
     LZ_MAIL_VERDICT,
     LZ_MAIL_PLAN,
     LZ_MAIL_DIRECTIVE,
+    LZ_MAIL_PERCEPT,
+    LZ_MAIL_WHICH_WAY,
+    LZ_MAIL_SHARE,
+    LZ_MAIL_NEWS,
     // To tactics.
     LZ_MAIL_START,
     LZ_MAIL_STOP,

@@ -34,7 +34,7 @@ typedef struct lz_choose {
     uint32_t id;
 } lz_choose;
 
-// LZ_MAIL_VISIBLE is an lz_change of the truth.
+// LZ_MAIL_VISIBLE is an lz_change of the truth: of what is visible, or what a sense's rule reads.
 
 // LZ_MAIL_TESTED is an lz_change of a predicate that ABL tests: in a character's beliefs, or for
 // LZ_EVERY_SHARD in the public facts. What a change displaces comes as a change of its own.

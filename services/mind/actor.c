@@ -5,6 +5,7 @@
 #include "mind/control.h"
 #include "mind/decider.h"
 #include "mind/routine/deeds.h"
+#include "mind/senses/senses.h"
 
 // What is the same for every character of one role.
 typedef struct role_habits {
@@ -44,6 +45,7 @@ typedef struct shard {
     lz_ids stirred;
     lz_changes changes;
     lz_terms seen;
+    lz_senses_scratch senses;
     lz_proposals proposals;
 } shard;
 
@@ -125,6 +127,7 @@ static void destroy(void *actor)
     LZ_FREE(&self->stirred);
     LZ_FREE(&self->changes);
     LZ_FREE(&self->seen);
+    lz_senses_scratch_free(&self->senses);
     LZ_FREE(&self->proposals);
     free(self);
 }
@@ -187,7 +190,7 @@ static void receive(shard *self, lz_thought *thought, lz_mail mail)
         lz_control_ended(thought, &ended);
     } else if (mail.kind == LZ_MAIL_OFFER) {
         answer_offer(self, &mail, thought);
-    } else {
+    } else if (!lz_senses_receive(thought, &self->senses, &mail)) {
         pass_to_deciders(thought, &mail);
     }
 }
@@ -279,6 +282,7 @@ static void think(shard *self, lz_thought *thought)
     lz_character *character = thought->character;
     self->proposals.count = 0;
     lz_deeds_fade(thought);
+    lz_senses_think(thought);
     for (int decider = 0; decider < LZ_DECIDER_KINDS; decider++) {
         if (character->states[decider] != NULL) {
             lz_deciders[decider]->think(thought, character->states[decider], &self->proposals);

@@ -15,9 +15,13 @@ static void note(lz_thought *thought, const lz_change *change, lz_origin origin,
     if (thought->story->predicates.items[predicate].tested) {
         LZ_SEND(thought->outbox, LZ_MAIL_TESTED, character->id, character->id, *change);
     }
-    // What it sees, or does itself, is in the trace already as a fact or an action.
+    bool sees_door = origin == LZ_ORIGIN_SEEN && change->holds &&
+                     lz_terrain_door_of(&thought->story->terrain, &change->fact) != LZ_NONE;
+    // What it sees, or does itself, is in the trace already as a fact or an action. The sight of
+    // a door is shown too, as it explains a change of route.
     bool is_news =
-        origin == LZ_ORIGIN_TOLD || origin == LZ_ORIGIN_FAILURE ||
+        origin == LZ_ORIGIN_TOLD || origin == LZ_ORIGIN_FAILURE || origin == LZ_ORIGIN_ASSUMED ||
+        sees_door ||
         (origin == LZ_ORIGIN_EVENT && lz_life_deed(&thought->story->life, predicate) == NULL);
     if (is_news) {
         lz_event_send(thought->outbox, character->id,

@@ -1,10 +1,11 @@
 #include "perception/actor.h"
 
-#include "perception/places.h"
+#include "perception/field.h"
 
 typedef struct perception {
     const lz_story *story;
     lz_places places;
+    lz_field *field; // NULL in a story with no map.
     lz_outbox *outbox;
     lz_ids observers;
     lz_ids subjects;
@@ -26,12 +27,16 @@ static void *create(const lz_actor_setup *setup)
             lz_places_change(&self->places, &(lz_change){walk.entry.fact, true});
         }
     }
+    if (story->terrain.map != NULL) {
+        self->field = lz_field_create(setup, &self->places);
+    }
     return self;
 }
 
 static void destroy(void *actor)
 {
     perception *self = actor;
+    lz_field_destroy(&self->field);
     lz_places_free(&self->places);
     LZ_FREE(&self->observers);
     LZ_FREE(&self->subjects);
@@ -55,6 +60,23 @@ static void show(perception *self, uint32_t observer, lz_sight sight)
     }
 }
 
+// A place's doors are in it for this purpose, and so is whatever blocks them.
+static void notice_doors(perception *self, uint32_t place)
+{
+    const lz_terrain *terrain = &self->story->terrain;
+    uint32_t area = lz_terrain_area(terrain, lz_object_value(place));
+    for (uint32_t i = 0; area != LZ_NONE && i < terrain->map->areas.items[area].thresholds.count;
+         i++) {
+        uint32_t door =
+            terrain->map->thresholds.items[terrain->map->areas.items[area].thresholds.items[i]]
+                .door;
+        LZ_PUSH(&self->subjects, terrain->doors.items[door]);
+        lz_index_list_tile(&self->field->index, LZ_GROUP_NAMED,
+                           terrain->map->doors.items[door].middle, &self->subjects);
+    }
+}
+
+// With senses, it gets only what is visible of itself and of the place itself in this way.
 static void look_around(perception *self, uint32_t observer)
 {
     if (!has_mind(self, observer)) {
@@ -64,15 +86,30 @@ static void look_around(perception *self, uint32_t observer)
     self->subjects.count = 0;
     self->facts.count = 0;
     LZ_PUSH(&self->subjects, observer);
+    bool by_place = place != LZ_NONE && !lz_field_watches(self->field, observer);
     if (place != LZ_NONE) {
         LZ_PUSH(&self->subjects, place);
+    }
+    if (by_place) {
+        notice_doors(self, place);
         lz_places_noticed_by(&self->places, place, observer, &self->subjects);
     }
     for (uint32_t i = 0; i < self->subjects.count; i++) {
         lz_places_describe(&self->places, self->subjects.items[i], &self->facts);
     }
     show(self, observer,
-         (lz_sight){lz_object_value(place != LZ_NONE ? place : observer), place != LZ_NONE});
+         (lz_sight){lz_object_value(place != LZ_NONE ? place : observer), by_place});
+}
+
+static void drop_those_with_senses(perception *self)
+{
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < self->observers.count; i++) {
+        if (!lz_field_watches(self->field, self->observers.items[i])) {
+            self->observers.items[kept++] = self->observers.items[i];
+        }
+    }
+    self->observers.count = kept;
 }
 
 static void find_observers(perception *self, uint32_t place, uint32_t subject)
@@ -80,6 +117,37 @@ static void find_observers(perception *self, uint32_t place, uint32_t subject)
     self->observers.count = 0;
     if (place != LZ_NONE) {
         lz_places_noticing(&self->places, place, subject, &self->observers);
+    }
+    if (place != subject) {
+        drop_those_with_senses(self);
+    }
+}
+
+// Adds those on any side of the door, if the fact is about one or about what blocks one.
+static void find_door_observers(perception *self, const lz_term *fact)
+{
+    const lz_terrain *terrain = &self->story->terrain;
+    bool is_blocking = fact->head == lz_relation(terrain->blocks, false);
+    uint32_t door = lz_terrain_door(terrain, fact->args[is_blocking ? 1 : 0]);
+    if (door == LZ_NONE) {
+        return;
+    }
+    const lz_doorway *sides = &terrain->map->doors.items[door];
+    for (uint32_t i = 0; i < sides->threshold_count; i++) {
+        uint32_t area = terrain->map->thresholds.items[sides->first_threshold + i].area;
+        lz_places_noticing(&self->places, terrain->places.items[area], terrain->doors.items[door],
+                           &self->observers);
+    }
+    drop_those_with_senses(self);
+}
+
+static void take_change(perception *self, const lz_change *change)
+{
+    if (lz_story_predicate(self->story, change->fact.head)->visibility == LZ_VISIBLE) {
+        lz_places_change(&self->places, change);
+    }
+    if (self->field != NULL) {
+        lz_field_change(self->field, change);
     }
 }
 
@@ -128,16 +196,21 @@ static bool take_replacement(const perception *self, const lz_change *removal, l
 
 static void on_change(perception *self, lz_change change, lz_reader *inbox)
 {
+    if (lz_story_predicate(self->story, change.fact.head)->visibility != LZ_VISIBLE) {
+        take_change(self, &change); // Only the senses' rules read it.
+        return;
+    }
     uint32_t subject = lz_value_object(change.fact.args[0]);
     uint32_t place_before = lz_places_locate(&self->places, subject);
     lz_change replacement;
-    lz_places_change(&self->places, &change);
+    take_change(self, &change);
     if (take_replacement(self, &change, inbox, &replacement)) {
         change = replacement;
-        lz_places_change(&self->places, &change);
+        take_change(self, &change);
     }
     // Those left behind see where it went.
     find_observers(self, place_before, subject);
+    find_door_observers(self, &change.fact);
     LZ_PUSH(&self->observers, subject);
     show_change(self, &change);
     if (change.holds && change.fact.head == lz_relation(LZ_PREDICATE_AT, false)) {
@@ -156,6 +229,10 @@ static void on_witness(perception *self, const lz_witness *witness)
     } else {
         LZ_PUSH(&self->observers, near);
     }
+    if (self->field != NULL && near != LZ_NONE && lz_field_tile(self->field, near) != LZ_NONE) {
+        drop_those_with_senses(self);
+        lz_field_witnesses(self->field, near, &self->observers);
+    }
     for (uint32_t i = 0; i < self->observers.count; i++) {
         if (has_mind(self, self->observers.items[i])) {
             LZ_SEND(self->outbox, LZ_MAIL_LESSON, self->observers.items[i], LZ_NONE,
@@ -168,6 +245,9 @@ static uint32_t step(void *actor, uint32_t tick, lz_reader inbox, lz_outbox *out
 {
     perception *self = actor;
     self->outbox = outbox;
+    if (self->field != NULL) {
+        lz_field_advance(self->field, tick);
+    }
     for (uint32_t object = 0; tick == 0 && object < self->story->objects.count; object++) {
         look_around(self, object);
     }
@@ -176,23 +256,33 @@ static uint32_t step(void *actor, uint32_t tick, lz_reader inbox, lz_outbox *out
             lz_change change;
             LZ_RECEIVE(&mail, &change);
             on_change(self, change, &inbox);
+        } else if (mail.kind == LZ_MAIL_LEG) {
+            lz_field_follow(self->field, tick, &mail.body);
         } else {
             lz_witness witness;
             LZ_RECEIVE(&mail, &witness);
             on_witness(self, &witness);
         }
     }
-    return LZ_NONE;
+    return self->field != NULL ? lz_field_watch(self->field, tick, outbox) : LZ_NONE;
 }
 
 static void snapshot(const void *actor, lz_words *words)
 {
-    lz_places_snapshot(&((const perception *)actor)->places, words);
+    const perception *self = actor;
+    lz_places_snapshot(&self->places, words);
+    if (self->field != NULL) {
+        lz_field_snapshot(self->field, words);
+    }
 }
 
 static void restore(void *actor, lz_reader *reader)
 {
-    lz_places_restore(&((perception *)actor)->places, reader);
+    perception *self = actor;
+    lz_places_restore(&self->places, reader);
+    if (self->field != NULL) {
+        lz_field_restore(self->field, reader);
+    }
 }
 
 const lz_actor_type lz_perception_actor = {

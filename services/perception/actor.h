@@ -1,4 +1,5 @@
-// Perception: who notices what. Characters perceive what is in the same place.
+// Perception: who notices what. A character on a map perceives with its senses. One that has
+// none, or is on no map, perceives what is in the same place.
 #pragma once
 
 #include "bus/actor.h"

@@ -11,6 +11,7 @@ static void *create(const lz_actor_setup *setup)
     lz_store_add_all(&world->truth, &world->story->truth);
     lz_store_add_all(&world->public, &world->story->public);
     LZ_RESIZE(&world->draws, world->story->objects.count + 1);
+    lz_world_lay_ground(world);
     return world;
 }
 
@@ -27,6 +28,7 @@ static void destroy(void *actor)
     lz_table_free(&world->locks);
     LZ_FREE(&world->waiting);
     LZ_FREE(&world->due);
+    lz_world_free_ground(world);
     free(world);
 }
 
@@ -46,6 +48,12 @@ static void receive(lz_world *world, lz_mail *mail)
         lz_world_choose(world, choose.id);
     } else if (mail->kind == LZ_MAIL_FOILS) {
         LZ_READ_RECORDS(&mail->body, &world->foiled);
+    } else if (mail->kind == LZ_MAIL_HEADING) {
+        lz_this_way answer;
+        LZ_RECEIVE(mail, &answer);
+        lz_world_head(world, mail->from, &answer);
+    } else if (mail->kind == LZ_MAIL_RETHINK) {
+        lz_world_rethink(world, mail->from);
     } else if (mail->kind == LZ_MAIL_MAKE) {
         lz_make make;
         LZ_RECEIVE(mail, &make);
@@ -73,13 +81,17 @@ static uint32_t step(void *actor, uint32_t tick, lz_reader inbox, lz_outbox *out
         }
     }
     uint32_t chime = lz_world_keep_time(world);
+    lz_world_walk_due(world);
     lz_world_finish_due(world);
     lz_world_start_waiting(world);
     while (lz_mail_next(&inbox, &mail)) {
         receive(world, &mail);
     }
+    lz_world_walk_due(world); // Legs that take no time.
     lz_world_start_waiting(world);
     uint32_t due = lz_world_next_due(world);
+    uint32_t stride = lz_world_next_step(world);
+    due = due < stride ? due : stride;
     return due < chime ? due : chime;
 }
 
@@ -95,6 +107,7 @@ static void snapshot(const void *actor, lz_words *words)
     lz_store_snapshot(&world->public, words);
     lz_words_put_ids(words, &world->draws);
     lz_words_put(words, world->has_ended);
+    lz_world_snapshot_journeys(world, words);
     LZ_PUT_RECORDS(words, &world->foiled);
     size_t size = world->acts.count * sizeof *world->acts.items;
     void *sorted = lz_copy_bytes(world->acts.items, size);
@@ -111,6 +124,7 @@ static void restore(void *actor, lz_reader *reader)
     lz_store_restore(&world->public, reader);
     lz_read_ids(reader, &world->draws);
     world->has_ended = lz_read(reader) != 0;
+    lz_world_restore_journeys(world, reader);
     LZ_READ_RECORDS(reader, &world->foiled);
     for (uint32_t left = lz_read_count(reader); left > 0 && !reader->failed; left--) {
         lz_running running;

@@ -3,11 +3,12 @@
 #include "story/writing.h"
 #include "world/world.h"
 
-// A lock is an object and one of its resources. These two stand beside the story's resources.
+// A lock is an object and one of its resources. These three stand beside the story's resources.
 enum {
     WHOLE_OBJECT = LZ_RESOURCES_MAX,
     MAJOR_TURN,
-    LOCKS_MAX = LZ_RESOURCES_MAX + LZ_ARITY_MAX + 1
+    FEET,
+    LOCKS_MAX = LZ_RESOURCES_MAX + LZ_ARITY_MAX + 2
 };
 
 typedef struct lock_list {
@@ -23,6 +24,11 @@ static const lz_action *action_of(const lz_world *world, const lz_act *act)
 static uint32_t actor_of(const lz_world *world, const lz_act *act)
 {
     return lz_value_object(lz_performer(world->story, &act->action));
+}
+
+static bool walks(const lz_action *action)
+{
+    return action->destination.kind != LZ_OPERAND_ANY;
 }
 
 static lz_running *find(lz_world *world, uint32_t id)
@@ -48,6 +54,9 @@ static lock_list locks_of(const lz_world *world, const lz_act *act)
     }
     if (action->major > 0) {
         locks.keys[locks.count++] = lz_table_pair(LZ_NONE, MAJOR_TURN);
+    }
+    if (walks(action)) {
+        locks.keys[locks.count++] = lz_table_pair(actor_of(world, act), FEET);
     }
     return locks;
 }
@@ -88,12 +97,14 @@ void lz_world_resume(lz_world *world, const lz_running *running)
         LZ_PUSH(&world->waiting, act->id);
     } else {
         hold_locks(world, act, true);
+    }
+    if (running->ends < LZ_WALKING) {
         lz_heap_push(&world->due, lz_table_pair(running->ends, act->id));
     }
 }
 
 // An act that waited leaves its id in the queue, for `lz_world_start_waiting` to drop.
-static lz_act forget(lz_world *world, uint32_t id)
+static lz_running forget(lz_world *world, uint32_t id)
 {
     lz_running *slot = find(world, id);
     lz_running gone = *slot;
@@ -106,7 +117,7 @@ static lz_act forget(lz_world *world, uint32_t id)
     } else {
         world->queue_moved = true;
     }
-    return gone.act;
+    return gone;
 }
 
 static void report(lz_world *world, const lz_act *act, lz_status status, const char *reason)
@@ -169,18 +180,46 @@ static bool wins(lz_world *world, const lz_act *act, lz_bindings bindings, lz_te
     return true;
 }
 
-static void finish(lz_world *world, const lz_act *act)
+// A walk needs what it says of where the performer is as it sets out, and the rest as it arrives,
+// so that nobody learns from afar how things stand there. Other acts need everything both times.
+static bool check_needs(lz_world *world, const lz_act *act, bool at_start, lz_bindings *bindings,
+                        lz_text *reason)
 {
     const lz_action *action = action_of(world, act);
-    lz_bindings bindings = lz_action_bindings(&act->action);
+    if (!walks(action)) {
+        return check(world, act, &action->true_needs, bindings, reason);
+    }
+    lz_test tests[LZ_TESTS_MAX];
+    lz_condition part = {tests, 0};
+    for (uint32_t i = 0; i < action->true_needs.count; i++) {
+        const lz_test *test = &action->true_needs.tests[i];
+        bool places_self = !lz_test_is_comparison(test) &&
+                           lz_relation_predicate(test->pattern.head) == LZ_PREDICATE_AT &&
+                           test->pattern.args[0].kind == LZ_OPERAND_VARIABLE &&
+                           test->pattern.args[0].value == LZ_SELF;
+        if (places_self == at_start) {
+            tests[part.count++] = *test;
+        }
+    }
+    return check(world, act, &part, bindings, reason);
+}
+
+static void finish(lz_world *world, const lz_running *running)
+{
+    const lz_act *act = &running->act;
+    const lz_action *action = action_of(world, act);
+    lz_bindings bindings = running->bindings;
     lz_text reason = {0};
-    bool possible = check(world, act, &action->true_needs, &bindings, &reason) &&
+    bool possible = check_needs(world, act, false, &bindings, &reason) &&
                     !lz_world_vetoes(world, &act->action, &reason);
     lz_status status = possible && wins(world, act, bindings, &reason) ? LZ_SUCCEEDED : LZ_FAILED;
     report(world, act, status, reason.count > 0 ? lz_text_string(&reason) : NULL);
     if (possible) {
         lz_world_apply(world, status == LZ_SUCCEEDED ? &action->makes : &action->otherwise,
                        &bindings, lz_performer(world->story, &act->action));
+    }
+    if (status == LZ_SUCCEEDED) {
+        lz_world_share(world, &act->action, &bindings);
     }
     lz_world_teach(world, &act->action, status);
     LZ_FREE(&reason);
@@ -200,26 +239,48 @@ static bool check_kinds(const lz_world *world, const lz_act *act, lz_text *reaso
     return true;
 }
 
+static void take_time(lz_world *world, lz_running running)
+{
+    const lz_action *action = action_of(world, &running.act);
+    uint32_t spread = action->most_ms - action->least_ms;
+    uint32_t ms = action->least_ms + (spread > 0 ? roll(world, &running.act, spread + 1) : 0);
+    uint32_t ends = lz_tick_after(world->tick, lz_ticks_in(ms, world->setup.rate));
+    running.ends = ends < LZ_WALKING ? ends : LZ_WALKING - 1;
+    if (ms == 0) {
+        finish(world, &running);
+    } else {
+        lz_world_resume(world, &running);
+    }
+}
+
 static void start(lz_world *world, const lz_act *act)
 {
     const lz_action *action = action_of(world, act);
     lz_bindings bindings = lz_action_bindings(&act->action);
     lz_text reason = {0};
-    if (!check_kinds(world, act, &reason) ||
-        !check(world, act, &action->true_needs, &bindings, &reason)) {
+    if (!check_kinds(world, act, &reason) || !check_needs(world, act, true, &bindings, &reason)) {
         report_stillborn(world, act, LZ_FAILED, lz_text_string(&reason));
         LZ_FREE(&reason);
         return;
     }
     report(world, act, LZ_STARTED, NULL);
     lz_world_teach(world, &act->action, LZ_STARTED);
-    uint32_t spread = action->most_ms - action->least_ms;
-    uint32_t ticks = lz_ticks_in(action->least_ms + (spread > 0 ? roll(world, act, spread + 1) : 0),
-                                 world->setup.rate);
-    if (ticks == 0) {
-        finish(world, act);
+    if (walks(action)) {
+        lz_world_resume(world, &(lz_running){*act, LZ_WALKING, .bindings = bindings});
+        lz_world_set_out(world, act, lz_operand_value(action->destination, &bindings));
     } else {
-        lz_world_resume(world, &(lz_running){*act, lz_tick_after(world->tick, ticks)});
+        take_time(world, (lz_running){*act, .bindings = lz_action_bindings(&act->action)});
+    }
+}
+
+void lz_world_end_walk(lz_world *world, uint32_t id, const char *failure)
+{
+    lz_running running = forget(world, id);
+    if (failure == NULL) {
+        take_time(world, running);
+    } else {
+        report(world, &running.act, LZ_FAILED, failure);
+        lz_world_teach(world, &running.act.action, LZ_FAILED);
     }
 }
 
@@ -240,9 +301,12 @@ void lz_world_cancel(lz_world *world, uint32_t character, uint32_t ticket)
     if (id == LZ_NONE) {
         return;
     }
-    bool began = find(world, id)->ends != LZ_NONE;
-    lz_act act = forget(world, id);
-    if (began) {
+    lz_running gone = forget(world, id);
+    lz_act act = gone.act;
+    if (gone.ends == LZ_WALKING) {
+        lz_world_halt(world, character);
+    }
+    if (gone.ends != LZ_NONE) {
         report(world, &act, LZ_CANCELLED, NULL);
         lz_world_teach(world, &act.action, LZ_CANCELLED);
     } else {
@@ -270,8 +334,8 @@ uint32_t lz_world_next_due(lz_world *world)
 void lz_world_finish_due(lz_world *world)
 {
     while (lz_world_next_due(world) <= world->tick) {
-        lz_act act = forget(world, (uint32_t)lz_heap_pop(&world->due));
-        finish(world, &act);
+        lz_running due = forget(world, (uint32_t)lz_heap_pop(&world->due));
+        finish(world, &due);
     }
 }
 
@@ -299,7 +363,7 @@ static lz_running *next_major(lz_world *world)
 
 static void start_queued(lz_world *world, uint32_t id)
 {
-    lz_act act = forget(world, id);
+    lz_act act = forget(world, id).act;
     start(world, &act);
 }
 

@@ -24,6 +24,18 @@ void lz_world_tell(lz_world *world, lz_value character, const lz_change *change,
     }
 }
 
+void lz_world_share(lz_world *world, const lz_term *action, const lz_bindings *bindings)
+{
+    const lz_story *story = world->story;
+    lz_value listener =
+        lz_operand_value(story->actions.items[action->head].sharing.listener, bindings);
+    uint32_t teller = lz_value_object(action->args[0]);
+    if (lz_story_role(story, lz_value_object(listener)) != NULL &&
+        lz_story_role(story, teller) != NULL) {
+        LZ_SEND(world->outbox, LZ_MAIL_SHARE, teller, LZ_NONE, (lz_share){action->head, listener});
+    }
+}
+
 static void teach_one(lz_world *world, lz_value character, const lz_teach *teach)
 {
     uint32_t object = lz_value_object(character);

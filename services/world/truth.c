@@ -30,11 +30,14 @@ static void announce(lz_world *world, const lz_change *change)
     lz_event_send(
         world->outbox, LZ_NONE,
         &(lz_event){LZ_EVENT_FACT, LZ_NONE, .status = change->holds, .term = change->fact});
-    if (predicate->visibility == LZ_VISIBLE) {
+    if (predicate->visibility == LZ_VISIBLE ||
+        lz_ids_find(&world->story->terrain.ruled, lz_relation_predicate(change->fact.head)) !=
+            LZ_NONE) {
         LZ_SEND(world->outbox, LZ_MAIL_VISIBLE, LZ_NONE, LZ_NONE, *change);
-    } else if (predicate->visibility == LZ_SECRET) {
+    }
+    if (predicate->visibility == LZ_SECRET) {
         lz_world_tell(world, change->fact.args[0], change, LZ_ORIGIN_SELF, LZ_NOTHING);
-    } else {
+    } else if (predicate->visibility != LZ_VISIBLE) {
         LZ_SEND(world->outbox, LZ_MAIL_BELIEVE, LZ_EVERY_SHARD, LZ_NONE, (lz_believe){*change});
         if (predicate->tested) {
             LZ_SEND(world->outbox, LZ_MAIL_TESTED, LZ_EVERY_SHARD, LZ_NONE, *change);
@@ -55,22 +58,35 @@ static void tell_learners(lz_world *world, const lz_effects *effects, const lz_b
     }
 }
 
+// Adds to `wanted` what follows for the map's doors.
+static void make_changes(lz_world *world, lz_changes *wanted, lz_value performer, lz_changes *done)
+{
+    uint32_t first = done->count;
+    for (uint32_t i = 0; i < wanted->count; i++) {
+        lz_change change = lz_world_amend(world, wanted->items[i]);
+        uint32_t made = done->count;
+        lz_view_change(&world->view, &change, (lz_provenance){0}, done);
+        if (lz_story_predicate(world->story, change.fact.head)->visibility != LZ_PUBLIC) {
+            lz_world_tell(world, performer, &change, LZ_ORIGIN_SELF, performer);
+        }
+        for (; made < done->count; made++) {
+            lz_world_follow_up(world, &done->items[made], wanted);
+        }
+    }
+    for (uint32_t i = first; i < done->count; i++) {
+        lz_world_settle(world, &done->items[i], performer);
+    }
+    for (uint32_t i = first; i < done->count; i++) {
+        announce(world, &done->items[i]);
+    }
+}
+
 static void make(lz_world *world, const lz_effects *effects, const lz_bindings *bindings,
                  lz_value performer, lz_changes *done)
 {
     lz_changes wanted = {0};
     lz_view_resolve(&world->view, effects, bindings, LZ_NOTHING, &wanted);
-    uint32_t first = done->count;
-    for (uint32_t i = 0; i < wanted.count; i++) {
-        const lz_change *change = &wanted.items[i];
-        lz_view_change(&world->view, change, (lz_provenance){0}, done);
-        if (lz_story_predicate(world->story, change->fact.head)->visibility != LZ_PUBLIC) {
-            lz_world_tell(world, performer, change, LZ_ORIGIN_SELF, performer);
-        }
-    }
-    for (uint32_t i = first; i < done->count; i++) {
-        announce(world, &done->items[i]);
-    }
+    make_changes(world, &wanted, performer, done);
     tell_learners(world, effects, bindings, performer);
     LZ_FREE(&wanted);
 }
@@ -193,6 +209,17 @@ void lz_world_apply(lz_world *world, const lz_effects *effects, const lz_binding
     lz_changes done = {0};
     make(world, effects, bindings, performer, &done);
     fire_to_fixed_point(world, newly_true(world, &done));
+    LZ_FREE(&done);
+}
+
+void lz_world_change(lz_world *world, const lz_change *change, lz_value performer)
+{
+    lz_changes wanted = {0};
+    lz_changes done = {0};
+    LZ_PUSH(&wanted, *change);
+    make_changes(world, &wanted, performer, &done);
+    fire_to_fixed_point(world, newly_true(world, &done));
+    LZ_FREE(&wanted);
     LZ_FREE(&done);
 }
 

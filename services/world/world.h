@@ -6,14 +6,52 @@
 #include "bus/actor.h"
 #include "facts/match.h"
 #include "wire/direction.h"
+#include "wire/terrain.h"
+
+/// As the tick at which an act ends: it is still on its way.
+#define LZ_WALKING (LZ_NONE - 1)
 
 /// An act that waits for its locks or is under way. It is a record.
 typedef struct lz_running {
     lz_act act;
-    uint32_t ends;    // The tick, or LZ_NONE while it waits.
-    uint32_t offered; // 1 once clients have been told that it waits for its turn.
-    uint32_t chosen;  // 1 if the player wants it next.
+    uint32_t ends;        // The tick, or LZ_NONE while it waits.
+    uint32_t offered;     // 1 once clients have been told that it waits for its turn.
+    uint32_t chosen;      // 1 if the player wants it next.
+    lz_bindings bindings; // Its parameters, and for a walk what was bound by where it set out from.
 } lz_running;
+
+typedef enum lz_journey_stage {
+    LZ_JOURNEY_ASKING,      // It stands and waits for its mind's answer.
+    LZ_JOURNEY_APPROACHING, // A door.
+    LZ_JOURNEY_CROSSING,
+    LZ_JOURNEY_ARRIVING,
+} lz_journey_stage;
+
+/// It is a record.
+typedef struct lz_journey_state {
+    uint32_t act;
+    uint32_t walker;
+    lz_value destination;
+    uint32_t stage;
+    uint32_t ends; // The tick at which the stage does, or LZ_NONE.
+    uint32_t question;
+    lz_heading heading;
+} lz_journey_state;
+
+typedef struct lz_journey {
+    lz_journey_state state;
+    lz_leg leg;
+} lz_journey;
+
+/// Where everything is. It is empty in a story with no map.
+typedef struct lz_ground_state {
+    LZ_ARRAY(lz_pose) poses;       // By object. A walker's is where its leg began.
+    LZ_ARRAY(lz_journey) journeys; // In no order.
+    lz_table by_walker;
+    lz_heap due; // Tick and walker. A stage that was cut short leaves its entry behind.
+    uint32_t questions;
+    lz_pathfinder finder;
+} lz_ground_state;
 
 typedef struct lz_world {
     lz_actor_setup setup;
@@ -23,6 +61,7 @@ typedef struct lz_world {
     lz_view view;
     lz_ids draws; // By performer, and last for the world itself: how often it has rolled the dice.
     bool has_ended;
+    lz_ground_state ground;
     LZ_ARRAY(lz_foiled) foiled;
 
     LZ_ARRAY(lz_running) acts; // In no order.
@@ -42,6 +81,8 @@ typedef struct lz_world {
 /// Makes the effects, tells those who know of such changes, and lets the general rules follow.
 void lz_world_apply(lz_world *world, const lz_effects *effects, const lz_bindings *bindings,
                     lz_value performer);
+/// Likewise for one change.
+void lz_world_change(lz_world *world, const lz_change *change, lz_value performer);
 /// Fires the general rules that hold at the start.
 void lz_world_open(lz_world *world);
 
@@ -53,6 +94,8 @@ void lz_world_finish_due(lz_world *world);
 void lz_world_start_waiting(lz_world *world);
 /// The tick at which the next act ends, or LZ_NONE.
 uint32_t lz_world_next_due(lz_world *world);
+/// Goes on with an act whose walk is over, or with a `failure` ends it.
+void lz_world_end_walk(lz_world *world, uint32_t id, const char *failure);
 /// Takes up an act from a snapshot. They must come in the order of their ids.
 void lz_world_resume(lz_world *world, const lz_running *running);
 
@@ -60,9 +103,37 @@ void lz_world_resume(lz_world *world, const lz_running *running);
 /// Whether the plot has the action fail. If so, appends why.
 bool lz_world_vetoes(const lz_world *world, const lz_term *action, lz_text *reason);
 
+// ground.c
+void lz_world_lay_ground(lz_world *world);
+void lz_world_free_ground(lz_world *world);
+/// The change as it can be made: a door of the map is `open` or `~open`, and shut while blocked.
+lz_change lz_world_amend(const lz_world *world, lz_change change);
+/// Appends what follows for a door from a change that has been made.
+void lz_world_follow_up(const lz_world *world, const lz_change *done, lz_changes *wanted);
+/// Moves a thing to the tile that a change calls for, if it calls for one.
+void lz_world_settle(lz_world *world, const lz_change *done, lz_value performer);
+
+// journeys.c
+/// One who is passing through a door counts as still in front of it.
+lz_pose lz_world_pose(const lz_world *world, uint32_t object);
+/// Moves an object at once. If it was walking, it finds its way again from there.
+void lz_world_put(lz_world *world, uint32_t object, lz_tile tile);
+void lz_world_set_out(lz_world *world, const lz_act *act, lz_value destination);
+void lz_world_head(lz_world *world, uint32_t walker, const lz_this_way *answer);
+void lz_world_rethink(lz_world *world, uint32_t walker);
+/// Ends the journey of an act that is cancelled.
+void lz_world_halt(lz_world *world, uint32_t walker);
+void lz_world_walk_due(lz_world *world);
+/// The tick at which the next leg ends, or LZ_NONE.
+uint32_t lz_world_next_step(lz_world *world);
+void lz_world_snapshot_journeys(const lz_world *world, lz_words *words);
+void lz_world_restore_journeys(lz_world *world, lz_reader *reader);
+
 // teaching.c
 void lz_world_tell(lz_world *world, lz_value character, const lz_change *change, lz_origin origin,
                    lz_value from);
+/// Has the performer of an action that `shares` tell its listener.
+void lz_world_share(lz_world *world, const lz_term *action, const lz_bindings *bindings);
 /// Sends the lessons that the update rules draw from an action.
 void lz_world_teach(lz_world *world, const lz_term *action, lz_status status);
 /// Teaches a performer the truth about the test that it failed, unless that is secret.

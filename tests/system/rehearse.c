@@ -15,6 +15,7 @@ typedef struct counter {
 
 static lz_text trace;
 static lz_text narration;
+static const char *map_file; // For the rehearsal under way, or NULL.
 
 static void submit(lz_transport *transport, lz_job *job)
 {
@@ -48,6 +49,10 @@ static void prepare(lz_play *play, const char *story, const char *abl)
     lz_bundle_add(&play->bundle, "test.play", text.items, text.count, &diags);
     if (abl != NULL) {
         lz_bundle_add(&play->bundle, "test.abl", abl, strlen(abl), &diags);
+    }
+    if (map_file != NULL) {
+        lz_bundle_add(&play->bundle, "test.map", map_file, strlen(map_file), &diags);
+        map_file = NULL;
     }
     if (!lz_play_prepare(play, 1, 10, LZ_NONE, &diags)) {
         text.count = 0;
@@ -89,6 +94,12 @@ lz_rehearsed lz_rehearse(const char *story, const char *abl)
         fail();
     }
     return result;
+}
+
+lz_rehearsed lz_rehearse_on(const char *map, const char *story, const char *abl)
+{
+    map_file = map;
+    return lz_rehearse(story, abl);
 }
 
 uint32_t lz_occurrences(const char *text, const char *part)

@@ -19,5 +19,8 @@ lz_rehearsed lz_try_rehearsal(const char *story, const char *abl);
 /// Also fails the test, showing the narration, if the scenario does.
 lz_rehearsed lz_rehearse(const char *story, const char *abl);
 
+/// Like `lz_rehearse`, for a story that names "test.map".
+lz_rehearsed lz_rehearse_on(const char *map, const char *story, const char *abl);
+
 /// How often `part` occurs in `text`.
 uint32_t lz_occurrences(const char *text, const char *part);

@@ -8,6 +8,8 @@ foreach(program IN LISTS programs)
         lz_base
         lz_host
         lz_planner
+        lz_map
+        lz_perception
         lz_tactics
         m)
     list(APPEND benchmarks ${name})

@@ -13,3 +13,4 @@ extern const lz_command lz_command_tree;
 extern const lz_command lz_command_argue;
 extern const lz_command lz_command_plan;
 extern const lz_command lz_command_abl;
+extern const lz_command lz_command_path;

@@ -1,5 +1,6 @@
 // Actions, general rules and endings: the ways in which the truth changes.
 #include "story/reader/parser.h"
+#include "story/reader/terrain.h"
 
 #include <string.h>
 
@@ -163,6 +164,8 @@ static const lz_clause action_clauses[] = {
     {"chance", LZ_PASS_BODIES, read_chance},
     {"makes", LZ_PASS_BODIES, read_makes},
     {"otherwise", LZ_PASS_BODIES, read_otherwise},
+    {"walks", LZ_PASS_BODIES, lz_read_walking},
+    {"shares", LZ_PASS_BODIES, lz_read_sharing},
     {"takes", LZ_PASS_BODIES, read_takes},
     {"cost", LZ_PASS_BODIES, read_cost},
     {"uses", LZ_PASS_BODIES, read_uses},

@@ -3,6 +3,7 @@
 #include "story/library.h"
 #include "story/reader/life.h"
 #include "story/reader/parser.h"
+#include "story/reader/terrain.h"
 
 enum {
     DEFAULT_PLAN_MS = 200
@@ -25,11 +26,11 @@ static void add_file(lz_parser *parser, const lz_source *source)
     }
 }
 
-static const lz_source *read_file_name(lz_parser *parser)
+const lz_source *lz_read_file_name(lz_parser *parser)
 {
     lz_span span = parser->lexer.token.span;
     const char *name = NULL;
-    if (!lz_parser_string(parser, &name) || !lz_parser_stop(parser)) {
+    if (!lz_parser_string(parser, &name)) {
         return NULL;
     }
     lz_text path = {0};
@@ -38,6 +39,12 @@ static const lz_source *read_file_name(lz_parser *parser)
         lz_bundle_open(parser->bundle, lz_text_string(&path), span, parser->diags);
     LZ_FREE(&path);
     return source;
+}
+
+static const lz_source *read_file_name(lz_parser *parser)
+{
+    const lz_source *source = lz_read_file_name(parser);
+    return source != NULL && lz_parser_stop(parser) ? source : NULL;
 }
 
 static bool read_include(lz_parser *parser)
@@ -113,6 +120,7 @@ static const lz_clause statements[] = {
     {"behaviors", LZ_PASS_FILES, read_behaviors},
     {"plans", LZ_PASS_FILES, read_plan_time},
     {"turns", LZ_PASS_FILES, read_turns},
+    {"map", LZ_PASS_FILES | LZ_PASS_MAP, lz_read_map},
     {"kind", LZ_PASS_KINDS | LZ_PASS_PARENTS, lz_read_kinds},
     {"public", LZ_PASS_NAMES, lz_read_predicates},
     {"visible", LZ_PASS_NAMES, lz_read_predicates},

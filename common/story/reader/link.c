@@ -1,6 +1,7 @@
 // Completes a story that has been read: inheritance, the members of crowds and the opening facts.
 #include "story/reader/life.h"
 #include "story/reader/parser.h"
+#include "story/reader/terrain.h"
 #include "story/writing.h"
 
 #include <string.h>
@@ -191,6 +192,7 @@ void lz_link_story(lz_parser *parser, uint32_t crowd_size)
         return;
     }
     make_opening_facts(parser);
+    lz_link_terrain(story);
     for (uint32_t i = 0; i < story->rules.count; i++) {
         if (story->rules.items[i].strict) {
             LZ_PUSH(&parser->asserted, story->rules.items[i].head.head);

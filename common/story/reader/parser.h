@@ -16,10 +16,11 @@ typedef enum lz_pass {
     LZ_PASS_KINDS = 1 << 1,
     LZ_PASS_PARENTS = 1 << 2,
     LZ_PASS_NAMES = 1 << 3, // Objects, predicates, actions and rule sets.
-    LZ_PASS_HEADS = 1 << 4, // The predicates that rules conclude.
-    LZ_PASS_BODIES = 1 << 5,
-    LZ_PASS_LINKS = 1 << 6, // What refers to things that bodies define.
-    LZ_PASS_SCENARIOS = 1 << 7,
+    LZ_PASS_MAP = 1 << 4,   // Its legend names objects, and declares those that are new.
+    LZ_PASS_HEADS = 1 << 5, // The predicates that rules conclude.
+    LZ_PASS_BODIES = 1 << 6,
+    LZ_PASS_LINKS = 1 << 7, // What refers to things that bodies define.
+    LZ_PASS_SCENARIOS = 1 << 8,
     LZ_PASSES_INSIDE = LZ_PASS_HEADS | LZ_PASS_BODIES | LZ_PASS_LINKS,
 } lz_pass;
 
@@ -113,6 +114,10 @@ bool lz_parser_resource(lz_parser *parser, uint32_t *resources);
 const char *lz_parser_keep(lz_parser *parser, lz_token token);
 uint32_t lz_token_find(lz_token token, const lz_symbols *names);
 lz_statement *lz_parser_statement(lz_parser *parser);
+
+// compile.c
+/// Reads a quoted path and opens that file, or returns NULL.
+const lz_source *lz_read_file_name(lz_parser *parser);
 
 // blocks.c
 void lz_skip_clause(lz_lexer *lexer);

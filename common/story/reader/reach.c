@@ -95,6 +95,15 @@ static bool effects_matter(const lz_effects *effects, closure *set)
     return matter;
 }
 
+// A walk can fail for what the walker believes of doors and of where things are.
+static void reach_route(const lz_story *story, const lz_action *action, closure *set)
+{
+    if (action->destination.kind != LZ_OPERAND_ANY) {
+        reach_pattern(set, &(lz_pattern){lz_relation(story->terrain.open, false)});
+        reach_pattern(set, &(lz_pattern){lz_relation(LZ_PREDICATE_AT, false)});
+    }
+}
+
 // A planner tries every object for a parameter, but cannot try every number.
 static void warn_of_free_numbers(lz_parser *parser, const lz_action *action)
 {
@@ -128,6 +137,7 @@ static lz_ids reach_of_want(lz_parser *parser, const lz_role *role, const lz_wan
                 warn_of_free_numbers(parser, action);
                 lz_condition_visit(&action->needs, reach_pattern, &set);
                 lz_condition_visit(&action->succeeds_if, reach_pattern, &set);
+                reach_route(story, action, &set);
             }
         }
         for (uint32_t i = 0; i < story->general_rules.count; i++) {

@@ -1,0 +1,348 @@
+// Keeps track of where everything is, and of which watchers have reason to look again.
+#include "perception/field.h"
+
+static void set_mark(lz_marks *marks, uint32_t number, bool marked)
+{
+    uint64_t *word = &marks->words.items[number / 64];
+    if (((*word >> number % 64 & 1) != 0) != marked) {
+        *word ^= (uint64_t)1 << number % 64;
+        marks->count = marked ? marks->count + 1 : marks->count - 1;
+    }
+}
+
+// The least marked number from `least` on, or LZ_NONE.
+static uint32_t next_mark(const lz_marks *marks, uint32_t least)
+{
+    uint64_t wanted = UINT64_MAX << least % 64;
+    for (uint32_t word = least / 64; marks->count > 0 && word < marks->words.count; word++) {
+        if ((marks->words.items[word] & wanted) != 0) {
+            return word * 64 + (uint32_t)__builtin_ctzll(marks->words.items[word] & wanted);
+        }
+        wanted = UINT64_MAX;
+    }
+    return LZ_NONE;
+}
+
+static void list_cell(lz_cells *cells, uint32_t cell)
+{
+    if (!cells->listed[cell]) {
+        cells->listed[cell] = true;
+        LZ_PUSH(&cells->list, cell);
+    }
+}
+
+static void rouse(lz_field *field, uint32_t object)
+{
+    const uint32_t *first = &field->first_watchers.items[object];
+    for (uint32_t watcher = first[0]; watcher < first[1]; watcher++) {
+        set_mark(&field->restless, watcher, true);
+    }
+}
+
+static uint32_t group_of(const lz_field *field, uint32_t object)
+{
+    const lz_story *story = field->story;
+    if (object >= story->named_objects) {
+        return LZ_GROUP_CROWDS +
+               lz_ids_find(&field->crowd_kinds, story->objects.items[object].kind);
+    }
+    return story->terrain.sites.items[object].door != LZ_NONE ? LZ_GROUP_DOORS : LZ_GROUP_NAMED;
+}
+
+static void add_object(lz_field *field, uint32_t object)
+{
+    const lz_terrain *terrain = &field->story->terrain;
+    lz_pose pose = lz_story_first_pose(field->story, object);
+    pose.tile = terrain->sites.items[object].area == LZ_NONE ? pose.tile : LZ_NONE;
+    lz_index_add(&field->index, group_of(field, object), pose);
+    uint32_t role = field->story->objects.items[object].role;
+    for (uint32_t i = 0; role != LZ_NONE && i < terrain->builds.items[role].senses.count; i++) {
+        uint32_t index = terrain->builds.items[role].senses.items[i];
+        const lz_sense *sense = &terrain->senses.items[index];
+        uint32_t period = lz_ticks_in(sense->every_ms, field->rate);
+        field->range = sense->range > field->range ? sense->range : field->range;
+        LZ_PUSH(&field->watchers, (lz_watcher){object, index, period > 0 ? period : 1});
+    }
+    LZ_PUSH(&field->first_watchers, field->watchers.count);
+}
+
+static void copy_facts(lz_store *to, const lz_store *from, const lz_ids *predicates)
+{
+    to->indexed = true;
+    for (uint32_t i = 0; i < 2 * predicates->count; i++) {
+        lz_term wanted = {lz_relation(predicates->items[i / 2], i % 2 != 0)};
+        for (lz_walk walk = lz_store_walk(from, &wanted); lz_walk_next(&walk);) {
+            lz_store_add(to, &walk.entry.fact, (lz_provenance){0});
+        }
+    }
+}
+
+static void take_first_facts(lz_field *field)
+{
+    const lz_story *story = field->story;
+    const lz_terrain *terrain = &story->terrain;
+    copy_facts(&field->truth, &story->truth, &terrain->ruled);
+    copy_facts(&field->public, &story->public, &terrain->ruled);
+    field->view = lz_story_view(story, &field->truth, &field->public);
+    field->shut = lz_alloc(terrain->doors.count, sizeof *field->shut);
+    for (uint32_t door = 0; door < terrain->doors.count; door++) {
+        lz_term shut = lz_terrain_door_fact(terrain, door, false);
+        field->shut[door] = lz_store_find(&story->truth, &shut) != NULL;
+    }
+}
+
+lz_field *lz_field_create(const lz_actor_setup *setup, const lz_places *places)
+{
+    const lz_story *story = setup->story;
+    lz_field *field = lz_alloc(1, sizeof *field);
+    *field = (lz_field){story, places, setup->rate};
+    for (uint32_t object = story->named_objects; object < story->objects.count; object++) {
+        if (lz_ids_find(&field->crowd_kinds, story->objects.items[object].kind) == LZ_NONE) {
+            LZ_PUSH(&field->crowd_kinds, story->objects.items[object].kind);
+        }
+    }
+    field->index = lz_index_make(story->terrain.map, LZ_GROUP_CROWDS + field->crowd_kinds.count);
+    LZ_PUSH(&field->first_watchers, 0);
+    for (uint32_t object = 0; object < story->objects.count; object++) {
+        add_object(field, object);
+    }
+    LZ_RESIZE(&field->legs, story->objects.count);
+    LZ_RESIZE(&field->versions, story->objects.count);
+    LZ_RESIZE(&field->walkers.words, story->objects.count / 64 + 1);
+    LZ_RESIZE(&field->restless.words, field->watchers.count / 64 + 1);
+    for (uint32_t watcher = 0; watcher < field->watchers.count; watcher++) {
+        set_mark(&field->restless, watcher, true);
+    }
+    field->changed.listed = lz_alloc(field->index.across * field->index.down, sizeof(bool));
+    field->stirred.listed = lz_alloc(field->index.across * field->index.down, sizeof(bool));
+    take_first_facts(field);
+    return field;
+}
+
+void lz_field_destroy(lz_field **field)
+{
+    lz_field *gone = *field;
+    if (gone == NULL) {
+        return;
+    }
+    for (uint32_t i = 0; i < gone->legs.count; i++) {
+        LZ_FREE(&gone->legs.items[i].corners);
+    }
+    for (uint32_t i = 0; i < gone->watchers.count; i++) {
+        LZ_FREE(&gone->watchers.items[i].tracks);
+    }
+    void *lists[] = {gone->crowd_kinds.items,    gone->legs.items,
+                     gone->walkers.words.items,  gone->shut,
+                     gone->versions.items,       gone->watchers.items,
+                     gone->first_watchers.items, gone->restless.words.items,
+                     gone->changed.list.items,   gone->changed.listed,
+                     gone->stirred.list.items,   gone->stirred.listed,
+                     gone->objects.items,        gone->tiles.items,
+                     gone->seen.items,           gone->facts.items,
+                     gone->alterations.items};
+    for (size_t i = 0; i < LZ_COUNT(lists); i++) {
+        free(lists[i]);
+    }
+    lz_index_free(&gone->index);
+    lz_store_free(&gone->truth);
+    lz_store_free(&gone->public);
+    free(gone);
+    *field = NULL;
+}
+
+static void disturb(lz_field *field, lz_tile tile)
+{
+    if (tile != LZ_NONE) {
+        list_cell(&field->changed, lz_index_cell(&field->index, tile));
+    }
+}
+
+static void walk_to(lz_field *field, uint32_t object, uint32_t tick)
+{
+    const lz_leg *leg = &field->legs.items[object];
+    lz_pose before = field->index.occupants.items[object].pose;
+    lz_pose pose = lz_leg_pose(leg, field->rate, tick);
+    if (pose.tile != before.tile) {
+        disturb(field, before.tile);
+        disturb(field, pose.tile);
+    }
+    if (pose.tile != before.tile || pose.facing != before.facing) {
+        lz_index_move(&field->index, object, pose);
+        rouse(field, object);
+    }
+    set_mark(&field->walkers, object, pose.tile != LZ_LAST(&leg->corners));
+}
+
+void lz_field_advance(lz_field *field, uint32_t tick)
+{
+    for (uint32_t object = next_mark(&field->walkers, 0); object != LZ_NONE;
+         object = next_mark(&field->walkers, object + 1)) {
+        walk_to(field, object, tick);
+    }
+}
+
+void lz_field_follow(lz_field *field, uint32_t tick, lz_reader *body)
+{
+    uint32_t object = lz_read(body);
+    lz_leg_read(&field->legs.items[object], body);
+    walk_to(field, object, tick);
+}
+
+// A wide door may hide things that are far from its middle.
+static void disturb_door(lz_field *field, lz_tile tile, uint32_t door)
+{
+    const lz_map *map = field->story->terrain.map;
+    lz_ids *tiles = &field->objects;
+    lz_table met = {0};
+    tiles->count = 0;
+    LZ_PUSH(tiles, tile);
+    while (tiles->count > 0) {
+        tile = tiles->items[--tiles->count];
+        if (lz_map_region(map, tile, LZ_SURFACE_DOOR) == door &&
+            lz_table_get(&met, tile) == LZ_NONE) {
+            lz_table_put(&met, tile, door);
+            disturb(field, tile);
+            lz_words_append(tiles,
+                            (lz_tile[]){tile - lz_tile_at(1, 0), tile + lz_tile_at(1, 0),
+                                        tile - lz_tile_at(0, 1), tile + lz_tile_at(0, 1)},
+                            4);
+        }
+    }
+    lz_table_free(&met);
+}
+
+void lz_field_change(lz_field *field, const lz_change *change)
+{
+    const lz_terrain *terrain = &field->story->terrain;
+    uint32_t predicate = lz_relation_predicate(change->fact.head);
+    uint32_t subject = lz_value_object(change->fact.args[0]);
+    uint32_t door = lz_terrain_door_of(terrain, &change->fact);
+    if (lz_ids_find(&terrain->ruled, predicate) != LZ_NONE) {
+        lz_view_change(&field->view, change, (lz_provenance){0}, NULL);
+        field->rules_stirred |= lz_ids_find(&terrain->ruled_afar, predicate) != LZ_NONE;
+    }
+    if (door != LZ_NONE && change->holds) {
+        field->shut[door] = lz_relation_negated(change->fact.head);
+        disturb_door(field, lz_field_tile(field, subject), door);
+    }
+    if (subject != LZ_NONE) {
+        field->versions.items[subject]++;
+        disturb(field, lz_field_tile(field, subject));
+    }
+}
+
+static void stir_around(lz_field *field, uint32_t cell)
+{
+    const lz_index *index = &field->index;
+    uint32_t reach = (field->range + LZ_CELL - 1) / LZ_CELL;
+    uint32_t x = cell % index->across;
+    uint32_t y = cell / index->across;
+    for (uint32_t row = y > reach ? y - reach : 0; row <= y + reach && row < index->down; row++) {
+        for (uint32_t column = x > reach ? x - reach : 0;
+             column <= x + reach && column < index->across; column++) {
+            list_cell(&field->stirred, row * index->across + column);
+        }
+    }
+}
+
+static void rouse_the_disturbed(lz_field *field)
+{
+    while (field->changed.list.count > 0) {
+        uint32_t cell = field->changed.list.items[--field->changed.list.count];
+        field->changed.listed[cell] = false;
+        if (field->watchers.count > 0) {
+            stir_around(field, cell);
+        }
+    }
+    while (field->stirred.list.count > 0) {
+        uint32_t cell = field->stirred.list.items[--field->stirred.list.count];
+        field->stirred.listed[cell] = false;
+        field->objects.count = 0;
+        lz_index_list(&field->index, cell, &field->objects);
+        for (uint32_t i = 0; i < field->objects.count; i++) {
+            rouse(field, field->objects.items[i]);
+        }
+    }
+    for (uint32_t i = 0; field->rules_stirred && i < field->watchers.count; i++) {
+        if (lz_watcher_sense(field, &field->watchers.items[i])->rules.count > 0) {
+            set_mark(&field->restless, i, true);
+        }
+    }
+    field->rules_stirred = false;
+}
+
+// At the first tick everyone looks, so that nobody makes its first decision blind.
+uint32_t lz_field_watch(lz_field *field, uint32_t tick, lz_outbox *outbox)
+{
+    field->outbox = outbox;
+    rouse_the_disturbed(field);
+    for (uint32_t i = next_mark(&field->restless, 0); i != LZ_NONE;
+         i = next_mark(&field->restless, i + 1)) {
+        lz_watcher *watcher = &field->watchers.items[i];
+        if (tick == 0 || (tick + watcher->character) % watcher->period == 0) {
+            set_mark(&field->restless, i, false);
+            lz_field_look(field, watcher);
+            lz_field_report(field, watcher);
+        }
+    }
+    return field->walkers.count > 0 || field->restless.count > 0 ? lz_tick_after(tick, 1) : LZ_NONE;
+}
+
+static void put_marks(const lz_marks *marks, lz_words *words)
+{
+    lz_words_put(words, marks->count);
+    for (uint32_t i = next_mark(marks, 0); i != LZ_NONE; i = next_mark(marks, i + 1)) {
+        lz_words_put(words, i);
+    }
+}
+
+static void read_marks(lz_marks *marks, uint32_t bound, lz_reader *reader)
+{
+    for (uint32_t i = next_mark(marks, 0); i != LZ_NONE; i = next_mark(marks, i + 1)) {
+        set_mark(marks, i, false);
+    }
+    for (uint32_t left = lz_read_count(reader); left > 0; left--) {
+        set_mark(marks, lz_read_below(reader, bound), true);
+    }
+}
+
+void lz_field_snapshot(const lz_field *field, lz_words *words)
+{
+    lz_index_snapshot(&field->index, words);
+    lz_words_put_ids(words, &field->versions);
+    lz_store_snapshot(&field->truth, words);
+    lz_store_snapshot(&field->public, words);
+    put_marks(&field->restless, words);
+    put_marks(&field->walkers, words);
+    for (uint32_t object = next_mark(&field->walkers, 0); object != LZ_NONE;
+         object = next_mark(&field->walkers, object + 1)) {
+        lz_leg_write(&field->legs.items[object], words);
+    }
+    for (uint32_t door = 0; door < field->story->terrain.doors.count; door++) {
+        lz_words_put(words, field->shut[door]);
+    }
+    for (uint32_t i = 0; i < field->watchers.count; i++) {
+        LZ_PUT_RECORDS(words, &field->watchers.items[i].tracks);
+    }
+}
+
+void lz_field_restore(lz_field *field, lz_reader *reader)
+{
+    lz_index_restore(&field->index, field->story->terrain.map, reader);
+    lz_read_ids(reader, &field->versions);
+    reader->failed |= field->versions.count != field->legs.count;
+    lz_store_restore(&field->truth, reader);
+    lz_store_restore(&field->public, reader);
+    read_marks(&field->restless, field->watchers.count, reader);
+    read_marks(&field->walkers, field->legs.count, reader);
+    for (uint32_t object = next_mark(&field->walkers, 0); object != LZ_NONE && !reader->failed;
+         object = next_mark(&field->walkers, object + 1)) {
+        lz_leg_read(&field->legs.items[object], reader);
+    }
+    for (uint32_t door = 0; door < field->story->terrain.doors.count; door++) {
+        field->shut[door] = lz_read(reader) != 0;
+    }
+    for (uint32_t i = 0; i < field->watchers.count; i++) {
+        LZ_READ_RECORDS(reader, &field->watchers.items[i].tracks);
+    }
+}
