@@ -12,6 +12,7 @@ typedef struct lz_actor_setup {
     uint64_t seed;
     uint32_t rate; // Ticks a second.
     uint32_t shard;
+    bool uncached; // Whether to solve every question afresh, to measure what caches save.
 } lz_actor_setup;
 
 typedef struct lz_actor_type {

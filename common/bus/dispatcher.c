@@ -45,6 +45,7 @@ struct lz_dispatcher {
     uint32_t missing;
     lz_words incoming;
     lz_text failure;
+    lz_traffic traffic;
 };
 
 static lz_job *take(job_queue *queue)
@@ -70,6 +71,7 @@ static void fail(lz_dispatcher *self, const worker *culprit, const char *what)
 static bool send_to(lz_dispatcher *self, const lz_text *routing_id, lz_frame_kind kind,
                     const lz_words *column)
 {
+    lz_traffic_add(&self->traffic, column != NULL ? column->count * sizeof(uint32_t) : 0);
     return lz_send(self->bound.socket, routing_id->items, routing_id->count,
                    ZMQ_SNDMORE | ZMQ_DONTWAIT) &&
            lz_send_frame(self->bound.socket, kind, column);
@@ -155,6 +157,7 @@ static void handle(lz_dispatcher *self, lz_parcel *parcel)
                                                lz_parcel_size(parcel, 1), &kind, &self->incoming)) {
         return;
     }
+    lz_traffic_add(&self->traffic, self->incoming.count * sizeof(uint32_t));
     const lz_text routing_id = {(char *)lz_parcel_bytes(parcel, 0),
                                 (uint32_t)lz_parcel_size(parcel, 0)};
     lz_reader body = lz_reader_over(self->incoming.items, self->incoming.count);
@@ -314,6 +317,11 @@ lz_transport *lz_dispatcher_transport(lz_dispatcher *dispatcher)
 const lz_bound *lz_dispatcher_socket(const lz_dispatcher *dispatcher)
 {
     return &dispatcher->bound;
+}
+
+const lz_traffic *lz_dispatcher_traffic(const lz_dispatcher *dispatcher)
+{
+    return &dispatcher->traffic;
 }
 
 const char *lz_dispatcher_failure(lz_dispatcher *dispatcher)

@@ -4,6 +4,7 @@
 
 #include "bus/endpoint.h"
 #include "bus/roster.h"
+#include "bus/traffic.h"
 #include "bus/transport.h"
 
 typedef struct lz_dispatcher lz_dispatcher;
@@ -26,6 +27,9 @@ lz_transport *lz_dispatcher_transport(lz_dispatcher *dispatcher);
 
 /// The socket to poll, and its endpoint.
 const lz_bound *lz_dispatcher_socket(const lz_dispatcher *dispatcher);
+
+/// The frames and their bodies, both ways.
+const lz_traffic *lz_dispatcher_traffic(const lz_dispatcher *dispatcher);
 
 /// Waits until every worker has joined. Returns false if the run is stopped or fails first.
 bool lz_dispatcher_gather(lz_dispatcher *self);

@@ -14,6 +14,7 @@ static void *summon(lz_ensemble *ensemble, uint32_t actor)
         lz_service service = lz_actor_service(actor);
         lz_actor_setup setup = {production->story, production->shared[service], production->seed,
                                 production->rate, actor - lz_first_actor(service)};
+        setup.uncached = production->uncached;
         ensemble->actors[actor] = production->types[service]->create(&setup);
     }
     return ensemble->actors[actor];
@@ -55,6 +56,7 @@ void lz_ensemble_perform(lz_ensemble *ensemble, lz_job *job)
         lz_outbox outbox = {job->output};
         job->result.wake = type->step(summon(ensemble, actor), job->header.tick, input, &outbox);
         job->output = outbox.words;
+        job->result.tally = outbox.tally;
     } else if (job->header.kind == LZ_JOB_SNAPSHOT) {
         type->snapshot(summon(ensemble, actor), &job->output);
     } else if (job->header.kind == LZ_JOB_RESTORE) {

@@ -13,6 +13,7 @@ typedef struct lz_production {
     void *shared[LZ_WORKER_SERVICES];
     uint64_t seed;
     uint32_t rate;
+    bool uncached;
 } lz_production;
 
 typedef struct lz_ensemble {

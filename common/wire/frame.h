@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "base/words.h"
+#include "wire/tally.h"
 
 typedef enum lz_frame_kind {
     LZ_FRAME_HELLO,   // Worker: its version as a string, then an lz_hello.
@@ -28,6 +29,7 @@ typedef struct lz_welcome {
     uint32_t rate;
     uint32_t crowd_size;
     uint32_t files;
+    uint32_t uncached;
 } lz_welcome;
 
 typedef struct lz_job_header {
@@ -40,6 +42,7 @@ typedef struct lz_job_header {
 typedef struct lz_result_header {
     uint32_t wake;
     uint32_t failed;
+    lz_tally tally;
 } lz_result_header;
 
 /// Replaces the content of `bytes`.

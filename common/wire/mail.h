@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/words.h"
+#include "wire/tally.h"
 
 typedef enum lz_service {
     LZ_WORLD,
@@ -87,6 +88,7 @@ enum {
 typedef struct lz_outbox {
     lz_words words;
     uint32_t open; // Where the letter being written starts.
+    lz_tally tally;
 } lz_outbox;
 
 /// Sends a letter whose body is one record.

@@ -7,6 +7,7 @@
 typedef struct argument_actor {
     const lz_story *story;
     lz_counsel *counsel;
+    bool uncached;
     lz_question question; // Kept, like the reason, for its memory.
     lz_text reason;
 } argument_actor;
@@ -26,6 +27,7 @@ static void *create(const lz_actor_setup *setup)
 {
     argument_actor *actor = lz_alloc(1, sizeof *actor);
     actor->story = setup->story;
+    actor->uncached = setup->uncached;
     actor->counsel = lz_counsel_create(setup->story, setup->shared);
     return actor;
 }
@@ -78,8 +80,12 @@ static uint32_t step(void *state, uint32_t tick, lz_reader inbox, lz_outbox *out
 {
     (void)tick;
     argument_actor *actor = state;
+    uint64_t solved = lz_counsel_solved(actor->counsel);
     lz_mail mail;
     while (lz_mail_next(&inbox, &mail)) {
+        if (actor->uncached) {
+            lz_counsel_forget(actor->counsel);
+        }
         actor->reason.count = 0;
         lz_verdict verdict = deliberate(actor, &mail);
         lz_words *body = lz_mail_begin(outbox, LZ_MAIL_VERDICT, mail.from, mail.from);
@@ -87,6 +93,8 @@ static uint32_t step(void *state, uint32_t tick, lz_reader inbox, lz_outbox *out
         lz_words_put_string(body, lz_text_string(&actor->reason));
         lz_mail_end(outbox);
     }
+    outbox->tally.of[LZ_TALLY_ARGUMENT_MISSES] +=
+        (uint32_t)(lz_counsel_solved(actor->counsel) - solved);
     return LZ_NONE;
 }
 

@@ -109,12 +109,17 @@ static advice solve(lz_counsel *counsel, const lz_question *question)
                     lz_arena_string(&counsel->questions.arena, reason->items, reason->count)};
 }
 
+void lz_counsel_forget(lz_counsel *counsel)
+{
+    lz_symbols_clear(&counsel->questions);
+    counsel->answers.count = 0;
+    counsel->bytes = 0;
+}
+
 lz_delp_answer lz_counsel_ask(lz_counsel *counsel, lz_question *question, lz_text *reason)
 {
     if (counsel->bytes > LZ_COUNSEL_MEMORY) {
-        lz_symbols_clear(&counsel->questions);
-        counsel->answers.count = 0;
-        counsel->bytes = 0;
+        lz_counsel_forget(counsel);
     }
     rename_crowd(counsel, question);
     lz_words *key = &counsel->key;

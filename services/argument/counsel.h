@@ -29,5 +29,8 @@ void lz_counsel_destroy(lz_counsel **counsel);
 /// Adds the reason, in one line, to `reason`. Leaves the question's terms renamed.
 lz_delp_answer lz_counsel_ask(lz_counsel *counsel, lz_question *question, lz_text *reason);
 
+/// Drops every remembered answer.
+void lz_counsel_forget(lz_counsel *counsel);
+
 /// How many questions had to be solved, rather than remembered.
 uint64_t lz_counsel_solved(const lz_counsel *counsel);

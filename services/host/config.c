@@ -267,6 +267,7 @@ bool lz_config_load(const lz_config *config, lz_play *play, lz_diags *diags)
     lz_text path = {0};
     lz_path_beside(&path, "", config->story);
     play->bundle.reads_files = true;
+    play->production.uncached = config->uncached;
     bool opened =
         lz_bundle_open(&play->bundle, lz_text_string(&path), config->story_named_at, diags) != NULL;
     LZ_FREE(&path);

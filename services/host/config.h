@@ -25,6 +25,7 @@ typedef struct lz_config {
     uint32_t workers[LZ_WORKER_SERVICES];
     char *endpoints[LZ_PORTS]; // NULL for one that is chosen freely.
     bool insecure;
+    bool uncached; // Only a flag sets it.
 } lz_config;
 
 /// Reads a cluster file, or takes the defaults for a path that ends in `.play`. Returns false after

@@ -20,7 +20,9 @@ bool lz_play_prepare(lz_play *play, uint64_t seed, uint32_t rate, uint32_t crowd
 {
     play->crowd_size = crowd_size;
     play->story = lz_story_compile(&play->bundle, crowd_size, diags);
-    play->production = (lz_production){play->story, .seed = seed, .rate = rate};
+    play->production.story = play->story;
+    play->production.seed = seed;
+    play->production.rate = rate;
     // Every process prepares every service, as one may mark the story for another.
     for (int service = 0; play->story != NULL && service < LZ_WORKER_SERVICES; service++) {
         play->production.types[service] = types[service];
@@ -36,6 +38,7 @@ void lz_play_send(const lz_play *play, lz_words *welcome)
     const lz_production *production = &play->production;
     lz_welcome header = {(uint32_t)production->seed, (uint32_t)(production->seed >> 32),
                          production->rate, play->crowd_size, play->bundle.sources.count};
+    header.uncached = production->uncached;
     lz_words_put_record(welcome, &header, sizeof header);
     for (uint32_t i = 0; i < header.files; i++) {
         lz_words_put_string(welcome, play->bundle.sources.items[i]->name);
@@ -57,6 +60,7 @@ bool lz_play_receive(lz_play *play, lz_reader welcome, lz_diags *diags)
         lz_diags_error(diags, (lz_span){0}, "the story that the stage sent is damaged");
         return false;
     }
+    play->production.uncached = header.uncached != 0;
     return lz_play_prepare(play, (uint64_t)header.seed_high << 32 | header.seed_low, header.rate,
                            header.crowd_size, diags);
 }

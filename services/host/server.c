@@ -35,6 +35,7 @@ typedef struct server {
     lz_transport *transport;
     lz_reporter reporter;
     lz_stage *stage;
+    lz_meter meter;
 } server;
 
 // Unless the config says, the feed goes beside the door, and workers use a private socket.
@@ -149,7 +150,7 @@ static void introduce(server *self, uint32_t scenario)
 // Serves clients and workers until the time comes, and at least once.
 static bool serve_until(server *self, int64_t due_us)
 {
-    lz_desk desk = {self->play->story, self->stage, fill_status, self};
+    lz_desk desk = {self->play->story, self->stage, fill_status, self, .meter = &self->meter};
     zmq_pollitem_t items[3] = {{NULL, self->stop_signal, ZMQ_POLLIN}};
     int count = 1;
     if (self->door != NULL) {
@@ -161,7 +162,9 @@ static bool serve_until(server *self, int64_t due_us)
     }
     for (int64_t wait_us = 0; !self->stopped && wait_us >= 0;
          wait_us = due_us - lz_clock_us() - 1) {
+        int64_t rest_began_us = lz_clock_us();
         zmq_poll(items, count, (wait_us + 999) / 1000);
+        lz_meter_rested(&self->meter, rest_began_us);
         self->stopped = (items[0].revents & ZMQ_POLLIN) != 0;
         if (self->dispatcher != NULL && !lz_dispatcher_pump(self->dispatcher)) {
             return false;
@@ -192,6 +195,7 @@ static bool run_ticks(server *self)
     int64_t period_us = SECOND_US / self->play->production.rate;
     int64_t due_us = lz_clock_us();
     while (!is_finished(self)) {
+        lz_meter_lap(&self->meter);
         if (!lz_stage_tick(self->stage) || !lz_reporter_flush(&self->reporter, self->diags)) {
             return false;
         }
@@ -207,6 +211,13 @@ static bool run_ticks(server *self)
     }
     char hash[LZ_HASH_TEXT];
     return lz_stage_end(self->stage, hash) && lz_reporter_flush(&self->reporter, self->diags);
+}
+
+static lz_transport *metered(server *self)
+{
+    self->meter.bus = self->dispatcher != NULL ? lz_dispatcher_traffic(self->dispatcher) : NULL;
+    self->meter.feed = self->feed != NULL ? lz_feed_traffic(self->feed) : NULL;
+    return lz_meter_wrap(&self->meter, self->transport);
 }
 
 static bool perform(server *self)
@@ -225,7 +236,7 @@ static bool perform(server *self)
     }
     introduce(self, scenario);
     self->stage = lz_stage_create(&(lz_stage_setup){self->play->story, self->play->production.rate,
-                                                    scenario, self->transport, on_event, self});
+                                                    scenario, metered(self), on_event, self});
     return run_ticks(self) && !lz_stage_scenario_failed(self->stage);
 }
 

@@ -15,7 +15,7 @@ static void *create(const lz_actor_setup *setup)
 {
     planner *actor = lz_alloc(1, sizeof *actor);
     actor->story = setup->story;
-    actor->adviser = lz_adviser_create(setup->story, LZ_ADVISER_CACHE_BYTES);
+    actor->adviser = lz_adviser_create(setup->story, setup->uncached ? 0 : LZ_ADVISER_CACHE_BYTES);
     return actor;
 }
 
@@ -50,7 +50,10 @@ static void on_request(planner *actor, lz_mail *mail, lz_outbox *outbox)
     LZ_RECEIVE(mail, &request);
     lz_advice advice = {.finding = LZ_FINDING_NO_PLAN, .reason = "the request is malformed"};
     if (lz_plan_question_read(&actor->question, actor->story, &request, mail)) {
+        uint64_t searches = lz_adviser_count(actor->adviser).searches;
         advice = lz_adviser_answer(actor->adviser, &actor->question);
+        outbox->tally.of[LZ_TALLY_PLAN_MISSES] +=
+            lz_adviser_count(actor->adviser).searches > searches;
     }
     lz_words *body = lz_mail_begin(outbox, LZ_MAIL_PLAN, mail->from, mail->from);
     lz_plan_reply reply = {request.ticket, advice.finding};

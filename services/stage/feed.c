@@ -20,6 +20,7 @@ struct lz_feed {
     uint32_t unlisted;
     lz_text topic;
     lz_text body;
+    lz_traffic traffic;
 };
 
 lz_feed *lz_feed_create(void *context, const char *endpoint, lz_diags *diags)
@@ -54,6 +55,11 @@ void lz_feed_destroy(lz_feed **feed)
 const lz_bound *lz_feed_socket(const lz_feed *feed)
 {
     return &feed->bound;
+}
+
+const lz_traffic *lz_feed_traffic(const lz_feed *feed)
+{
+    return &feed->traffic;
 }
 
 static void subscribe(lz_feed *feed, const char *prefix, size_t length)
@@ -128,6 +134,7 @@ void lz_feed_publish(lz_feed *feed, const lz_story *story, uint32_t tick, const 
     feed->body.count = 0;
     lz_document_pack(map, &feed->body);
     json_decref(map);
+    lz_traffic_add(&feed->traffic, (size_t)feed->topic.count + feed->body.count);
     lz_send(feed->bound.socket, feed->topic.items, feed->topic.count, ZMQ_SNDMORE);
     lz_send(feed->bound.socket, feed->body.items, feed->body.count, 0);
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "bus/endpoint.h"
+#include "bus/traffic.h"
 #include "wire/event.h"
 
 typedef struct lz_feed lz_feed;
@@ -12,6 +13,9 @@ lz_feed *lz_feed_create(void *context, const char *endpoint, lz_diags *diags);
 void lz_feed_destroy(lz_feed **feed);
 
 const lz_bound *lz_feed_socket(const lz_feed *feed);
+
+/// The events published, each counted once however many subscribe to it.
+const lz_traffic *lz_feed_traffic(const lz_feed *feed);
 
 /// Takes note of the subscriptions that have come and gone. It never waits.
 void lz_feed_update(lz_feed *feed);

@@ -93,6 +93,11 @@ static json_t *on_status(const lz_desk *desk, const json_t *request)
     return reply;
 }
 
+static json_t *on_statistics(const lz_desk *desk, const json_t *request)
+{
+    return lz_meter_answer(desk->meter, desk->story, request);
+}
+
 static json_t *read_character(const lz_story *story, const json_t *request, uint32_t *character)
 {
     const json_t *name = json_object_get(request, "character");
@@ -138,10 +143,11 @@ static const struct {
     json_t *(*answer)(const lz_desk *desk, const json_t *request);
     lz_service service; // Whose actor answers, if the stage does not.
 } requests[] = {
-    {"status", on_status},        {"do", on_do},
-    {"autoplay", on_autoplay},    {"choose", on_choose},
-    {"beliefs", NULL, LZ_MIND},   {"tree", NULL, LZ_TACTICS},
-    {"argue", NULL, LZ_ARGUMENT}, {"plan", NULL, LZ_PLANNER},
+    {"status", on_status},         {"do", on_do},
+    {"autoplay", on_autoplay},     {"choose", on_choose},
+    {"beliefs", NULL, LZ_MIND},    {"tree", NULL, LZ_TACTICS},
+    {"argue", NULL, LZ_ARGUMENT},  {"plan", NULL, LZ_PLANNER},
+    {"statistics", on_statistics},
 };
 
 static json_t *unknown_type(const char *type)

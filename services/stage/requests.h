@@ -1,6 +1,7 @@
 // What clients can ask of a running story. docs/protocol.md describes each request.
 #pragma once
 
+#include "stage/meter.h"
 #include "stage/stage.h"
 
 /// Adds what only the host knows to the reply to `status`.
@@ -11,6 +12,7 @@ typedef struct lz_desk {
     lz_stage *stage;
     lz_status_filler *fill_status;
     void *context;
+    const lz_meter *meter;
 } lz_desk;
 
 /// Returns the reply, which the caller owns. For a request that an actor has to answer, returns

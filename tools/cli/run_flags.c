@@ -11,7 +11,9 @@ bool lz_configure(const lz_arguments *arguments, const char *path, lz_config *co
     bool read = lz_command_report(&diags) &&
                 lz_flag_number(arguments, "seed", 0, UINT64_MAX, &config->seed) &&
                 lz_flag_number(arguments, "characters", 0, LZ_OBJECTS_MAX, &config->characters) &&
+                lz_flag_number(arguments, "rate", 1, LZ_RATE_MAX, &config->rate) &&
                 lz_flag_number(arguments, "workers", 1, LZ_WORKERS_MAX, &workers);
+    config->uncached = lz_flag_text(arguments, "no-caches") != NULL;
     if (workers > 0) {
         lz_config_scale(config, (uint32_t)workers);
     }

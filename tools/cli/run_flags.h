@@ -13,6 +13,8 @@
     {"scenario", "NAME", "Let this scenario play, and stop when it ends"}, \
     LZ_STORY_FLAGS, \
     {"ticks", "N", "Stop at this tick, and no sooner"}, \
+    {"rate", "HZ", "Ticks a second, instead of the config's"}, \
+    {"no-caches", NULL, "Solve every argument and plan afresh; the run is the same"}, \
     {"fast", NULL, "Do not wait for the clock between ticks"}, \
     {"workers", "N", "Workers for each of mind, tactics, argument and planner"}, \
     {"embedded", NULL, "Run every service in this process"}, \
