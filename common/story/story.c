@@ -1,5 +1,7 @@
 #include "story/story.h"
 
+#include "story/psyche.h"
+
 #include <string.h>
 
 static void free_role(lz_role *role)
@@ -64,6 +66,7 @@ void lz_story_destroy(lz_story **story)
         free(lists[i]);
     }
     lz_life_free(&gone->life);
+    lz_psyches_destroy(&gone->psyches);
     lz_terrain_free(&gone->terrain);
     lz_symbols_free(&gone->object_names);
     lz_symbols_free(&gone->action_names);

@@ -266,6 +266,8 @@ typedef struct lz_scenario {
     LZ_ARRAY(lz_cue) cues;
 } lz_scenario;
 
+typedef struct lz_psyches lz_psyches; // In psyche.h.
+
 typedef struct lz_story {
     const char *title;
     LZ_ARRAY(const lz_source *) behavior_files;
@@ -293,6 +295,7 @@ typedef struct lz_story {
     LZ_ARRAY(lz_role) roles;
     LZ_ARRAY(lz_scenario) scenarios;
     lz_life life;
+    lz_psyches *psyches;
     lz_terrain terrain;
     struct lz_plot *plot; // In plot.h. NULL if the story has none.
 
@@ -343,6 +346,11 @@ lz_bindings lz_action_bindings(const lz_term *action);
 
 /// Why a client or a scenario may not perform this action, or NULL if it may.
 const char *lz_story_forbids(const lz_story *story, const lz_term *action);
+
+/// The predicates that a plan for the want can depend on, sorted. The caller frees them. `diags`
+/// gets warnings about actions that no plan can use, and may be NULL.
+lz_ids lz_want_reach(const lz_story *story, const lz_role *role, const lz_want *want,
+                     lz_diags *diags);
 
 /// The scenario's index, or LZ_NONE.
 uint32_t lz_story_scenario(const lz_story *story, const char *name);

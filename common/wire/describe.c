@@ -122,6 +122,15 @@ json_t *lz_describe_event(const lz_story *story, uint32_t tick, const lz_event *
     case LZ_EVENT_PERCEPT:
         lz_describe_terrain_event(map, story, event);
         break;
+    case LZ_EVENT_FEELING:
+        json_object_set_new(map, "emotion", describe_value(story, event->term.args[1]));
+        json_object_set_new(map, "intensity", describe_value(story, event->term.args[2]));
+        set_text(map, "cause", event->text);
+        break;
+    case LZ_EVENT_THOUGHT:
+        set_text(map, "decider", lz_decider_name(event->id));
+        set_text(map, "text", event->text);
+        break;
     case LZ_EVENT_SPEECH:
         json_object_set_new(map, "text", json_string(event->text));
         break;

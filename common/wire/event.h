@@ -22,13 +22,19 @@ typedef enum lz_event_kind {
     LZ_EVENT_REPAIR, // The tier in `status`, 1 in `id` if planned live, and the rest as for PLOT.
     LZ_EVENT_MOVE,   // A leg of the act `id`: its corners in `list`, and its last tick in `status`.
     LZ_EVENT_PERCEPT, // Sense `id`, an lz_happening, the subject in `from`, its strength in `list`.
+    LZ_EVENT_FEELING, // A stimulus has raised the `feeling` in `term`. Its cause is in `text`.
+    LZ_EVENT_THOUGHT, // What goes on in the lz_decider_kind in `id`, in `text`.
     LZ_EVENT_KINDS,
 } lz_event_kind;
 
 typedef enum lz_decider_kind {
     LZ_DECIDER_ROUTINE, // First, so that the rest notice the deeds that it completes.
+    LZ_DECIDER_EMOTION, // These two propose nothing, and the rest depend on them.
+    LZ_DECIDER_SWITCH,
     LZ_DECIDER_HANDLER,
     LZ_DECIDER_REFLEX,
+    LZ_DECIDER_MEMORY,
+    LZ_DECIDER_SCRIPT,
     LZ_DECIDER_SUPERTASK,
     LZ_DECIDER_WANT,
     LZ_DECIDER_DIRECTIVE,

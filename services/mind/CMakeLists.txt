@@ -1,1 +1,1 @@
-lazzi_library(lz_bus)
+lazzi_library(lz_bus PkgConfig::LUA)

@@ -5,7 +5,11 @@
 #include "mind/control.h"
 #include "mind/decider.h"
 #include "mind/routine/deeds.h"
+#include "mind/script/script.h"
 #include "mind/senses/senses.h"
+#include "mind/switch/switch.h"
+
+#include <string.h>
 
 // What is the same for every character of one role.
 typedef struct role_habits {
@@ -51,7 +55,8 @@ typedef struct shard {
 
 static void *prepare(lz_story *story, lz_diags *diags)
 {
-    (void)diags;
+    lz_scripts_prepare(story, diags);
+    lz_switch_prepare(story, diags);
     habit_list *habits = lz_alloc(1, sizeof *habits);
     LZ_RESIZE(habits, story->roles.count);
     for (uint32_t role = 0; role < story->roles.count; role++) {
@@ -285,7 +290,7 @@ static void think(shard *self, lz_thought *thought)
     lz_senses_think(thought);
     for (int decider = 0; decider < LZ_DECIDER_KINDS; decider++) {
         if (character->states[decider] != NULL) {
-            lz_deciders[decider]->think(thought, character->states[decider], &self->proposals);
+            lz_switch_think(thought, decider, &self->proposals);
         }
     }
     lz_control_run(thought, &self->proposals);
@@ -367,9 +372,14 @@ static void restore(void *actor, lz_reader *reader)
 
 static json_t *answer(void *actor, uint32_t character, const json_t *request)
 {
-    (void)request;
-    const shard *self = actor;
-    return lz_beliefs_describe(self->setup.story, &self->characters.items[character / LZ_SHARDS]);
+    shard *self = actor;
+    lz_thought thought = self->thought;
+    thought.character = &self->characters.items[character / LZ_SHARDS];
+    thought.view = lz_story_view(thought.story, &thought.character->beliefs, &self->public);
+    const char *type = json_string_value(json_object_get(request, "type"));
+    return type != NULL && strcmp(type, "memory") == 0
+               ? lz_memory_describe(&thought)
+               : lz_beliefs_describe(thought.story, thought.character);
 }
 
 const lz_actor_type lz_mind_actor = {prepare, release,  create,  destroy,

@@ -27,6 +27,14 @@ bool lz_thought_noticed(const lz_thought *thought, const lz_ids *predicates)
     return thought->character->is_new;
 }
 
+void lz_thought_tell(lz_thought *thought, lz_decider_kind decider, lz_text *text)
+{
+    uint32_t id = thought->character->id;
+    lz_event_send(thought->outbox, id,
+                  &(lz_event){LZ_EVENT_THOUGHT, id, decider, .text = lz_text_string(text)});
+    LZ_FREE(text);
+}
+
 void lz_thought_report(lz_thought *thought, lz_decider_kind decider, const lz_ids *goals,
                        lz_text *reasons)
 {

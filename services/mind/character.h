@@ -81,6 +81,10 @@ void lz_thought_wake_at(lz_thought *thought, uint32_t tick);
 /// Whether beliefs in any of the predicates have changed in this step. At first all have.
 bool lz_thought_noticed(const lz_thought *thought, const lz_ids *predicates);
 
+/// Puts a thought in the trace, and frees `text`, which continues a sentence that starts with the
+/// character's name.
+void lz_thought_tell(lz_thought *thought, lz_decider_kind decider, lz_text *text);
+
 /// Puts a decision in the trace. `reasons` has one on each line.
 void lz_thought_report(lz_thought *thought, lz_decider_kind decider, const lz_ids *goals,
                        lz_text *reasons);

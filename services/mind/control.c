@@ -2,6 +2,7 @@
 
 #include "mind/decider.h"
 #include "mind/routine/deeds.h"
+#include "mind/switch/switch.h"
 
 static bool clash(uint32_t resources, uint32_t others)
 {
@@ -68,7 +69,7 @@ static void fill_the_gaps(lz_thought *thought, lz_proposals *winners)
     for (int decider = 0; decider < LZ_DECIDER_KINDS; decider++) {
         void *state = thought->character->states[decider];
         if (state != NULL && lz_deciders[decider]->fill != NULL) {
-            lz_deciders[decider]->fill(thought, state, winners);
+            lz_switch_fill(thought, decider, winners);
         }
     }
 }

@@ -36,6 +36,10 @@ extern const lz_decider lz_handler_decider;
 extern const lz_decider lz_reflex_decider;
 extern const lz_decider lz_supertask_decider;
 extern const lz_decider lz_want_decider;
+extern const lz_decider lz_emotion_decider;
+extern const lz_decider lz_switch_decider;
+extern const lz_decider lz_memory_decider;
+extern const lz_decider lz_script_decider;
 extern const lz_decider lz_directive_decider;
 
 /// By lz_decider_kind. Between proposals of one rank, the earlier decider wins.

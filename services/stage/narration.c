@@ -64,6 +64,16 @@ static void tell_intention(lz_text *out, const lz_story *story, const lz_event *
     }
 }
 
+static void tell_feeling(lz_text *out, const lz_story *story, const lz_event *event)
+{
+    lz_write_spoken(out, story, lz_object_value(event->actor));
+    lz_text_add(out, " feels ");
+    lz_write_spoken(out, story, event->term.args[1]);
+    lz_text_add(out, " ");
+    lz_write_value(out, story, event->term.args[2]);
+    lz_text_printf(out, ", from %s.", event->text);
+}
+
 static void tell_belief(lz_text *out, const lz_story *story, const lz_event *event)
 {
     lz_write_spoken(out, story, lz_object_value(event->actor));
@@ -102,6 +112,13 @@ static void tell(lz_text *out, const lz_story *story, const lz_event *event)
     case LZ_EVENT_OBJECTIVE:
     case LZ_EVENT_CHOICE:
         tell_prospect(out, story, event);
+        break;
+    case LZ_EVENT_FEELING:
+        tell_feeling(out, story, event);
+        break;
+    case LZ_EVENT_THOUGHT:
+        lz_write_spoken(out, story, lz_object_value(event->actor));
+        lz_text_printf(out, " %s.", event->text);
         break;
     case LZ_EVENT_SPEECH:
         lz_write_spoken(out, story, lz_object_value(event->actor));

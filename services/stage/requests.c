@@ -143,11 +143,11 @@ static const struct {
     json_t *(*answer)(const lz_desk *desk, const json_t *request);
     lz_service service; // Whose actor answers, if the stage does not.
 } requests[] = {
-    {"status", on_status},         {"do", on_do},
-    {"autoplay", on_autoplay},     {"choose", on_choose},
-    {"beliefs", NULL, LZ_MIND},    {"tree", NULL, LZ_TACTICS},
-    {"argue", NULL, LZ_ARGUMENT},  {"plan", NULL, LZ_PLANNER},
-    {"statistics", on_statistics},
+    {"status", on_status},      {"do", on_do},
+    {"autoplay", on_autoplay},  {"choose", on_choose},
+    {"beliefs", NULL, LZ_MIND}, {"memory", NULL, LZ_MIND},
+    {"tree", NULL, LZ_TACTICS}, {"argue", NULL, LZ_ARGUMENT},
+    {"plan", NULL, LZ_PLANNER}, {"statistics", on_statistics},
 };
 
 static json_t *unknown_type(const char *type)

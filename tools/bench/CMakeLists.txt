@@ -6,6 +6,7 @@ foreach(program IN LISTS programs)
     target_link_libraries(${name} PRIVATE
         lz_argument
         lz_base
+        lz_mind
         lz_host
         lz_planner
         lz_map

@@ -9,6 +9,7 @@ extern const lz_command lz_command_test;
 extern const lz_command lz_command_status;
 extern const lz_command lz_command_do;
 extern const lz_command lz_command_beliefs;
+extern const lz_command lz_command_memory;
 extern const lz_command lz_command_tree;
 extern const lz_command lz_command_argue;
 extern const lz_command lz_command_plan;

@@ -100,6 +100,57 @@ const lz_command lz_command_beliefs = {
     .run = run_beliefs,
 };
 
+static void print_strengths(const char *heading, const json_t *list, const char *key)
+{
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        const json_t *item = json_array_get(list, i);
+        const char *status = lz_client_text(item, "status");
+        printf("%-11s %-30s %.3f%s%s\n", heading, lz_client_text(item, key),
+               json_number_value(json_object_get(item, "strength")), status[0] != '\0' ? "  " : "",
+               status);
+    }
+}
+
+static void print_memory(const json_t *reply)
+{
+    json_t *feelings = json_object_get(reply, "feelings");
+    for (void *at = json_object_iter(feelings); at != NULL;
+         at = json_object_iter_next(feelings, at)) {
+        printf("%-11s %-30s %.3f\n", "feels", json_object_iter_key(at),
+               json_number_value(json_object_iter_value(at)));
+    }
+    print_strengths("active", json_object_get(reply, "active"), "frame");
+    print_strengths("recognizes", json_object_get(reply, "recognized"), "scene");
+    const json_t *learnt = json_object_get(reply, "learnt");
+    for (size_t i = 0; i < json_array_size(learnt); i++) {
+        const json_t *scene = json_array_get(learnt, i);
+        printf("%-11s %-30s %s\n", "learnt", lz_client_text(scene, "scene"),
+               lz_client_text(scene, "status"));
+    }
+    const json_t *tried = json_object_get(reply, "tried");
+    for (size_t i = 0; i < json_array_size(tried); i++) {
+        const json_t *way = json_array_get(tried, i);
+        printf("%-11s %-30s worked %lld, failed %lld since\n", "tried", lz_client_text(way, "way"),
+               number_in(way, "successes"), number_in(way, "setbacks"));
+    }
+}
+
+static lz_exit run_memory(const lz_arguments *arguments)
+{
+    return lz_client_ask(arguments, about_character("memory", arguments), print_memory);
+}
+
+const lz_command lz_command_memory = {
+    .name = "memory",
+    .operands = "CHARACTER",
+    .summary = "Show what a character in a running cluster feels, recalls and has learnt",
+    .example = "lazzi memory joe --connect tcp://127.0.0.1:5570",
+    .least_operands = 1,
+    .most_operands = 1,
+    .flags = flags,
+    .run = run_memory,
+};
+
 static void print_tree(const json_t *reply)
 {
     fputs(lz_client_text(reply, "tree"), stdout);

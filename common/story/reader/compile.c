@@ -3,6 +3,7 @@
 #include "story/library.h"
 #include "story/reader/life.h"
 #include "story/reader/parser.h"
+#include "story/reader/psyche.h"
 #include "story/reader/terrain.h"
 
 enum {
@@ -69,6 +70,15 @@ static bool read_behaviors(lz_parser *parser)
     return source != NULL;
 }
 
+static bool read_scripts(lz_parser *parser)
+{
+    const lz_source *source = read_file_name(parser);
+    if (source != NULL) {
+        lz_add_script_file(parser, source);
+    }
+    return source != NULL;
+}
+
 // The main file's statements come first, so its title wins over that of a file it includes.
 static bool read_title(lz_parser *parser)
 {
@@ -118,6 +128,7 @@ static const lz_clause statements[] = {
     {"story", LZ_PASS_FILES, read_title},
     {"include", LZ_PASS_FILES, read_include},
     {"behaviors", LZ_PASS_FILES, read_behaviors},
+    {"scripts", LZ_PASS_FILES, read_scripts},
     {"plans", LZ_PASS_FILES, read_plan_time},
     {"turns", LZ_PASS_FILES, read_turns},
     {"map", LZ_PASS_FILES | LZ_PASS_MAP, lz_read_map},
@@ -187,6 +198,7 @@ lz_story *lz_story_compile(lz_bundle *bundle, uint32_t crowd_size, lz_diags *dia
     run_pass(&parser, LZ_PASS_SCENARIOS);
     lz_link_story(&parser, crowd_size);
     lz_link_plot(&parser);
+    lz_link_psyches(&parser);
     free_parser(&parser);
     lz_diags_tidy(diags);
     if (diags->errors > 0) {

@@ -1,6 +1,7 @@
 // Kinds, objects and predicates.
 #include "story/reader/life.h"
 #include "story/reader/parser.h"
+#include "story/reader/psyche.h"
 
 #include <string.h>
 
@@ -27,6 +28,13 @@ static void add_kind(lz_parser *parser, const char *name, lz_span span, uint32_t
     LZ_PUSH(&parser->story->kinds, (lz_kind){name, parent, predicate, LZ_NONE});
 }
 
+uint32_t lz_declare_built_in_kind(lz_parser *parser, const char *name, uint32_t parent)
+{
+    lz_symbols_intern(&parser->predicate_names, name, strlen(name));
+    add_kind(parser, name, (lz_span){0}, parent);
+    return parser->story->kinds.count - 1;
+}
+
 void lz_declare_built_ins(lz_parser *parser)
 {
     static const char *const kinds[] = {"thing", "number", "character", "place", "door", "item"};
@@ -47,10 +55,10 @@ void lz_declare_built_ins(lz_parser *parser)
     }
     parser->story->layouts.items[LZ_PREDICATE_AT].single = 1;
     for (size_t i = 0; i < LZ_COUNT(kinds); i++) {
-        lz_symbols_intern(&parser->predicate_names, kinds[i], strlen(kinds[i]));
-        add_kind(parser, kinds[i], (lz_span){0}, i > LZ_KIND_NUMBER ? LZ_KIND_THING : LZ_NONE);
+        lz_declare_built_in_kind(parser, kinds[i], i > LZ_KIND_NUMBER ? LZ_KIND_THING : LZ_NONE);
     }
     lz_declare_time(parser);
+    lz_declare_psyches(parser);
 }
 
 static bool read_predicate_name(lz_parser *parser, const char *noun, lz_token *name)

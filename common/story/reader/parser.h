@@ -163,6 +163,7 @@ bool lz_read_holding(lz_parser *parser, bool held, lz_effect *effect);
 
 // declarations.c
 void lz_declare_built_ins(lz_parser *parser);
+uint32_t lz_declare_built_in_kind(lz_parser *parser, const char *name, uint32_t parent);
 uint32_t lz_add_predicate(lz_parser *parser, lz_predicate predicate);
 bool lz_declare_kind(lz_parser *parser, uint32_t parent);
 bool lz_read_parent(lz_parser *parser, uint32_t first_kind, uint32_t count);

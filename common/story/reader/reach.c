@@ -105,16 +105,16 @@ static void reach_route(const lz_story *story, const lz_action *action, closure 
 }
 
 // A planner tries every object for a parameter, but cannot try every number.
-static void warn_of_free_numbers(lz_parser *parser, const lz_action *action)
+static void warn_of_free_numbers(lz_diags *diags, const lz_action *action)
 {
     uint32_t mentioned = 0;
     for (uint32_t i = 0; i < action->needs.count; i++) {
         const lz_test *test = &action->needs.tests[i];
         mentioned |= test->kind == LZ_TEST_PRESENT ? lz_pattern_variables(&test->pattern) : 0;
     }
-    for (uint32_t i = 0; i < action->signature.arity; i++) {
+    for (uint32_t i = 0; diags != NULL && i < action->signature.arity; i++) {
         if (action->signature.kinds[i] == LZ_KIND_NUMBER && (mentioned >> i & 1) == 0) {
-            lz_diags_warning(parser->diags, action->signature.span,
+            lz_diags_warning(diags, action->signature.span,
                              "no plan will use '%s', as nothing says what '%s' may be; bind it "
                              "with a fact in 'needs'",
                              action->signature.name, action->scope.items[i].name);
@@ -122,9 +122,9 @@ static void warn_of_free_numbers(lz_parser *parser, const lz_action *action)
     }
 }
 
-static lz_ids reach_of_want(lz_parser *parser, const lz_role *role, const lz_want *want)
+lz_ids lz_want_reach(const lz_story *story, const lz_role *role, const lz_want *want,
+                     lz_diags *diags)
 {
-    const lz_story *story = parser->story;
     closure set = {lz_alloc(story->predicates.count, sizeof *set.reached)};
     lz_condition_visit(&want->goal, reach_pattern, &set);
     for (uint32_t before = 0; before < set.predicates.count;) {
@@ -134,7 +134,7 @@ static lz_ids reach_of_want(lz_parser *parser, const lz_role *role, const lz_wan
             if (action->has_performer &&
                 lz_kind_within(story, role->kind, action->signature.kinds[0]) &&
                 effects_matter(&action->makes, &set)) {
-                warn_of_free_numbers(parser, action);
+                warn_of_free_numbers(diags, action);
                 lz_condition_visit(&action->needs, reach_pattern, &set);
                 lz_condition_visit(&action->succeeds_if, reach_pattern, &set);
                 reach_route(story, action, &set);
@@ -160,7 +160,8 @@ void lz_find_reach(lz_parser *parser, lz_role *role)
         }
     }
     for (uint32_t i = 0; i < role->wants.count; i++) {
-        LZ_PUSH(&role->want_reach,
-                reach_of_want(parser, role, &story->wants.items[role->wants.items[i]]));
+        LZ_PUSH(
+            &role->want_reach,
+            lz_want_reach(story, role, &story->wants.items[role->wants.items[i]], parser->diags));
     }
 }

@@ -1,6 +1,7 @@
 // Roles, characters and crowds, which all take the same clauses.
 #include "story/reader/life.h"
 #include "story/reader/parser.h"
+#include "story/reader/psyche.h"
 #include "story/reader/terrain.h"
 
 static uint32_t add_role(lz_parser *parser, uint32_t kind, uint32_t parent)
@@ -84,6 +85,15 @@ static bool read_role_block(lz_parser *parser, uint32_t role)
         {"pursues", LZ_PASS_LINKS, lz_read_pursues},
         {"reflex", LZ_PASS_BODIES, lz_read_reflex},
         {"want", LZ_PASS_BODIES, lz_read_want},
+        {"emotion", LZ_PASS_HEADS | LZ_PASS_BODIES, lz_read_emotion},
+        {"feels", LZ_PASS_BODIES, lz_read_appraisal},
+        {"remembered", LZ_PASS_HEADS | LZ_PASS_BODIES, lz_read_remembered},
+        {"scene", LZ_PASS_BODIES, lz_read_scene},
+        {"memory", LZ_PASS_LINKS, lz_read_episode},
+        {"recall", LZ_PASS_BODIES, lz_read_recall},
+        {"reasons", LZ_PASS_BODIES, lz_read_modes},
+        {"script", LZ_PASS_BODIES, lz_read_script_decider},
+        {"decides", LZ_PASS_BODIES, lz_read_shift},
         {"sense", LZ_PASS_HEADS | LZ_PASS_BODIES, lz_read_sense},
         {"speed", LZ_PASS_BODIES, lz_read_speed},
         {"faces", LZ_PASS_BODIES, lz_read_facing},

@@ -104,7 +104,8 @@ bool lz_read_operand(lz_parser *parser, uint32_t kind, lz_operand *operand)
     if (lz_parser_accept(parser, "_")) {
         return true;
     }
-    if (lz_token_is_capitalized(token)) {
+    // The things in a scene are variables too.
+    if (lz_token_is_capitalized(token) || find_variable(parser, token) != LZ_NONE) {
         return read_variable(parser, kind, operand);
     }
     uint32_t found = LZ_KIND_NUMBER;

@@ -1,13 +1,8 @@
 // The goals that a character holds.
-#include "mind/evidence.h"
+#include "mind/planning.h"
 #include "mind/want/wants.h"
 
 #include <string.h>
-
-// A plan is made over the named objects and this many members of crowds, the character included.
-enum {
-    CROWD_IN_A_PLAN = 8
-};
 
 const lz_want *lz_aim_want(const lz_thought *thought, const lz_aim *aim)
 {
@@ -115,34 +110,6 @@ lz_aim *lz_aims_current(lz_wants *wants)
 
 uint32_t lz_aim_ask(lz_thought *thought, const lz_aim *aim)
 {
-    const lz_story *story = thought->story;
-    lz_evidence evidence = {0};
-    for (uint32_t i = 0; i < LZ_VARIABLES_MAX; i++) {
-        lz_evidence_about(&evidence, story, aim->bindings.values[i]);
-    }
-    lz_ids predicates = {0};
-    const lz_ids *reach = reach_of(thought, aim);
-    for (uint32_t i = 0; i < reach->count; i++) {
-        if (story->predicates.items[reach->items[i]].kind == LZ_NONE) {
-            LZ_PUSH(&predicates, reach->items[i]);
-        }
-    }
-    lz_evidence_gather(&evidence, thought, &predicates, CROWD_IN_A_PLAN);
-    lz_ids *objects = &evidence.crowd;
-    for (uint32_t object = 0; object < story->named_objects; object++) {
-        LZ_PUSH(objects, lz_object_value(object));
-    }
-    lz_ids_sort_unique(objects);
-
-    lz_plan_request request = {lz_thought_number(thought),
-                               thought->character->role->wants.items[aim->want], aim->bindings};
-    lz_words *body =
-        lz_mail_begin(thought->outbox, LZ_MAIL_PLAN_REQUEST, LZ_NONE, thought->character->id);
-    lz_words_put_record(body, &request, sizeof request);
-    lz_words_put_ids(body, objects);
-    lz_words_put_terms(body, &evidence.facts);
-    lz_mail_end(thought->outbox);
-    LZ_FREE(&predicates);
-    lz_evidence_free(&evidence);
-    return request.ticket;
+    return lz_planning_ask(thought, thought->character->role->wants.items[aim->want],
+                           &aim->bindings, reach_of(thought, aim));
 }
