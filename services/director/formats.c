@@ -187,9 +187,10 @@ static json_t *describe_steps(writer *self)
                 json_array_append_new(after, json_integer(early));
             }
         }
-        json_array_append_new(
-            steps, json_pack("{ssso}", "action",
-                             action_name(self, &self->course.steps.items[i].action), "after", after));
+        json_array_append_new(steps,
+                              json_pack("{ssso}", "action",
+                                        action_name(self, &self->course.steps.items[i].action),
+                                        "after", after));
     }
     return steps;
 }

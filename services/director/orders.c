@@ -130,8 +130,8 @@ static void end_order(lz_director *self, uint32_t index, bool succeeded)
 void lz_director_see_act(lz_director *self, const lz_term *action, lz_status status)
 {
     uint32_t index = find_order(self, action);
-    if (index != LZ_NONE &&
-        (status == LZ_SUCCEEDED || (status == LZ_FAILED && !action_of(self, action)->has_performer))) {
+    if (index != LZ_NONE && (status == LZ_SUCCEEDED ||
+                             (status == LZ_FAILED && !action_of(self, action)->has_performer))) {
         end_order(self, index, status == LZ_SUCCEEDED);
     }
 }

@@ -209,10 +209,10 @@ void lz_repair_hear(lz_repair *repair, lz_sketch *sketch, lz_plan_finding findin
         plan = kept;
         repair->is_done = true;
         repair->is_found = true;
-        repair->tier = repair->is_opening                            ? LZ_TIER_OPENING
-                       : repair->attempt == 0                        ? 1
+        repair->tier = repair->is_opening                             ? LZ_TIER_OPENING
+                       : repair->attempt == 0                         ? 1
                        : outcome_of(repair) == repair->broken.outcome ? 2
-                                                                     : 3;
+                                                                      : 3;
     }
     lz_course_free(&plan);
 }

@@ -19,11 +19,11 @@ typedef struct surveyor {
     lz_survey survey;
     const lz_tree *tree;
     lz_table dead_end_ids;
-    lz_ids node_ids;       // By position.
-    lz_ids first_in;       // By position: a situation, plus one.
-    lz_ids next_in;        // By situation: the next in its position, plus one.
-    lz_ids visits;         // By position: the last node whose walk reached it, plus one.
-    lz_symbols seen;       // The branches of the node in hand.
+    lz_ids node_ids; // By position.
+    lz_ids first_in; // By position: a situation, plus one.
+    lz_ids next_in;  // By situation: the next in its position, plus one.
+    lz_ids visits;   // By position: the last node whose walk reached it, plus one.
+    lz_symbols seen; // The branches of the node in hand.
 } surveyor;
 
 static uint32_t cost_of(const lz_tree *tree, const lz_edge *edge)

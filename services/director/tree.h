@@ -51,11 +51,11 @@ typedef struct lz_tree {
     LZ_ARRAY(lz_position) positions;
     LZ_ARRAY(lz_situation) situations; // The opening first. None if the plot cannot be achieved.
     LZ_ARRAY(lz_edge) edges;
-    lz_text refusal;     // Why the plot cannot be achieved.
-    uint32_t depth;      // How many threats deep it has got.
-    uint32_t questions;  // How many it has put to the planners.
-    uint32_t ran_out;    // Repairs in which a search ran out of budget.
-    bool is_cut;         // Whether it met LZ_SITUATIONS_MAX or LZ_MOVES_MAX.
+    lz_text refusal;    // Why the plot cannot be achieved.
+    uint32_t depth;     // How many threats deep it has got.
+    uint32_t questions; // How many it has put to the planners.
+    uint32_t ran_out;   // Repairs in which a search ran out of budget.
+    bool is_cut;        // Whether it met LZ_SITUATIONS_MAX or LZ_MOVES_MAX.
 
     // While it grows.
     LZ_ARRAY(lz_pending_repair) pending;

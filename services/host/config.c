@@ -4,10 +4,13 @@
 #include "base/numbers.h"
 #include "base/paths.h"
 #include "bus/endpoint.h"
+#include "host/forecast.h"
+#include "host/tree_file.h"
 
 #include <inttypes.h>
 #include <string.h>
 #include <strings.h>
+#include <unistd.h>
 #include <yaml.h>
 
 // libyaml takes time in the square of the nesting, so the file is kept small.
@@ -142,6 +145,12 @@ static void read_setting(reader *self, const yaml_node_t *key, const yaml_node_t
     }
     if (strcmp(name, "story") == 0) {
         read_story(self, value);
+    } else if (strcmp(name, "tree") == 0) {
+        lz_text path = {0};
+        lz_path_beside(&path, config->source->name, text_of(value));
+        free(config->tree);
+        config->tree = lz_copy_string(lz_text_string(&path));
+        LZ_FREE(&path);
     } else if (strcmp(name, "seed") == 0) {
         read_number(self, name, value, 0, UINT64_MAX, &config->seed);
     } else if (strcmp(name, "rate") == 0) {
@@ -153,10 +162,11 @@ static void read_setting(reader *self, const yaml_node_t *key, const yaml_node_t
     } else if (strcmp(name, "insecure") == 0) {
         read_switch(self, name, value, &config->insecure);
     } else {
-        lz_diags_error(self->diags, span_of(self, key),
-                       "unknown key '%s'; the keys are story, seed, rate, characters, workers, "
-                       "listen, feed, bus and insecure",
-                       name);
+        lz_diags_error(
+            self->diags, span_of(self, key),
+            "unknown key '%s'; the keys are story, tree, seed, rate, characters, workers, "
+            "listen, feed, bus and insecure",
+            name);
     }
 }
 
@@ -261,6 +271,18 @@ bool lz_config_listen(lz_config *config, const char *endpoint, lz_diags *diags)
     return check_endpoint(config, endpoint, (lz_span){0}, diags);
 }
 
+// Only a file that the user named is missed.
+static void load_tree(const lz_config *config, lz_play *play, lz_diags *diags)
+{
+    lz_text beside = {0};
+    lz_tree_file_beside(&beside, config->story);
+    if (config->tree != NULL || access(lz_text_string(&beside), F_OK) == 0) {
+        lz_tree_file_read(play, config->tree != NULL ? config->tree : lz_text_string(&beside),
+                          diags);
+    }
+    LZ_FREE(&beside);
+}
+
 bool lz_config_load(const lz_config *config, lz_play *play, lz_diags *diags)
 {
     // The name is tidied as those of includes are, so that a file that includes this one is known.
@@ -271,13 +293,20 @@ bool lz_config_load(const lz_config *config, lz_play *play, lz_diags *diags)
     bool opened =
         lz_bundle_open(&play->bundle, lz_text_string(&path), config->story_named_at, diags) != NULL;
     LZ_FREE(&path);
-    return opened && lz_play_prepare(play, config->seed, (uint32_t)config->rate,
-                                     (uint32_t)config->characters, diags);
+    bool loaded = opened &&
+                  lz_play_prepare(play, config->seed, (uint32_t)config->rate,
+                                  (uint32_t)config->characters, diags) &&
+                  lz_forecast_check(play, diags);
+    if (loaded && play->story->plot != NULL && !config->ignores_tree) {
+        load_tree(config, play, diags);
+    }
+    return loaded;
 }
 
 void lz_config_free(lz_config *config)
 {
     free_endpoints(config);
     free(config->story);
+    free(config->tree);
     lz_source_destroy(&config->source);
 }

@@ -19,6 +19,8 @@ typedef struct lz_config {
     lz_source *source; // The cluster file, or NULL for a bare story.
     char *story;
     lz_span story_named_at;
+    char *tree;        // The file of the plot's tree, or NULL to look beside the story.
+    bool ignores_tree; // Whether loading leaves that file unread.
     uint64_t seed;
     uint64_t rate;
     uint64_t characters; // LZ_NONE for as the story has it.

@@ -1,5 +1,7 @@
 #include "host/forecast.h"
 
+#include "director/book.h"
+
 #include <pthread.h>
 #include <stdatomic.h>
 
@@ -84,6 +86,17 @@ lz_tree *lz_forecast(const lz_play *play, uint32_t planners, lz_forecast_progres
         consult(play, tree, &questions, planners, progress);
     }
     return tree;
+}
+
+void lz_forecast_keep(lz_play *play)
+{
+    if (play->story->plot != NULL && play->tree.count == 0) {
+        lz_tree *tree = lz_forecast(play, 1, NULL);
+        lz_book book = lz_book_make(tree);
+        lz_book_put(&book, &play->tree);
+        lz_book_free(&book);
+        lz_tree_destroy(&tree);
+    }
 }
 
 bool lz_forecast_check(const lz_play *play, lz_diags *diags)

@@ -89,4 +89,5 @@ void lz_play_free(lz_play *play)
     }
     lz_story_destroy(&play->story);
     lz_bundle_free(&play->bundle);
+    LZ_FREE(&play->tree);
 }

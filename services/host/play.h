@@ -9,6 +9,7 @@ typedef struct lz_play {
     lz_story *story;
     uint32_t crowd_size; // Or LZ_NONE for as the story has it.
     lz_production production;
+    lz_words tree; // For `lz_stage_give_tree`. Empty unless it was read from a file.
 } lz_play;
 
 /// Compiles the bundle that the caller has put in a zeroed play. Returns false after reporting the

@@ -237,6 +237,7 @@ static bool perform(server *self)
     introduce(self, scenario);
     self->stage = lz_stage_create(&(lz_stage_setup){self->play->story, self->play->production.rate,
                                                     scenario, metered(self), on_event, self});
+    lz_stage_give_tree(self->stage, &self->play->tree);
     return run_ticks(self) && !lz_stage_scenario_failed(self->stage);
 }
 

@@ -1,5 +1,6 @@
 // Every scenario of every shipped config passes, with one hash however it is hosted or restored.
 #include "host/config.h"
+#include "host/forecast.h"
 #include "rehearse.h"
 #include "stage/stage.h"
 
@@ -47,6 +48,7 @@ static uint32_t play_through(const lz_play *play, uint32_t scenario, uint32_t st
 {
     run self;
     open_run(&self, play, scenario);
+    lz_stage_give_tree(self.stage, &play->tree);
     while (!lz_stage_is_over(self.stage)) {
         if (stride > 0 && lz_stage_now(self.stage) % stride == 0) {
             move_to_new_actors(&self, play, scenario);
@@ -77,6 +79,7 @@ static void check_config(const char *path)
     lz_play play = {0};
     assert_true(lz_config_read(&config, path, &diags) && lz_config_load(&config, &play, &diags));
     assert_int_equal(diags.warnings, 0);
+    lz_forecast_keep(&play); // The clusters build their own.
     for (uint32_t i = 0; i < play.story->scenarios.count; i++) {
         const char *name = play.story->scenarios.items[i].name;
         print_message("%s: %s\n", strrchr(path, '/') + 1, name);

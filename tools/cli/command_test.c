@@ -1,4 +1,5 @@
 #include "commands.h"
+#include "host/forecast.h"
 #include "run_flags.h"
 #include "stage/narration.h"
 #include "stage/stage.h"
@@ -17,12 +18,14 @@ static void on_event(void *context, uint32_t tick, const lz_event *event)
     }
 }
 
-static bool play_scenario(const lz_production *production, uint32_t index)
+static bool play_scenario(const lz_play *play, uint32_t index)
 {
+    const lz_production *production = &play->production;
     trial self = {production};
     lz_ensemble ensemble = lz_ensemble_make(production);
     lz_stage *stage = lz_stage_create(&(lz_stage_setup){production->story, production->rate, index,
                                                         &ensemble.transport, on_event, &self});
+    lz_stage_give_tree(stage, &play->tree);
     while (!lz_stage_is_over(stage)) {
         lz_stage_tick(stage);
     }
@@ -36,17 +39,18 @@ static bool play_scenario(const lz_production *production, uint32_t index)
     return passed;
 }
 
-static lz_exit play_scenarios(const lz_play *play, uint32_t only)
+static lz_exit play_scenarios(lz_play *play, uint32_t only)
 {
     if (play->story->scenarios.count == 0) {
         return lz_command_error("the story has no scenario to test; add one such as 'scenario calm "
                                 "{ wait 5s. expect never ACTION. }'");
     }
+    lz_forecast_keep(play);
     uint32_t passed = 0;
     uint32_t failed = 0;
     for (uint32_t i = 0; i < play->story->scenarios.count; i++) {
         if (only == LZ_NONE || only == i) {
-            *(play_scenario(&play->production, i) ? &passed : &failed) += 1;
+            *(play_scenario(play, i) ? &passed : &failed) += 1;
         }
     }
     printf("%u passed, %u failed\n", passed, failed);

@@ -7,6 +7,7 @@
 // clang-format off
 #define LZ_STORY_FLAGS \
     {"seed", "N", "Seed of every random choice, instead of the config's"}, \
+    {"tree", "FILE", "The plot's tree, as 'lazzi direct --out' kept it"}, \
     {"characters", "N", "Scale the story's crowds to this many members in all"}
 
 #define LZ_RUN_FLAGS \
