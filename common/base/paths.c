@@ -40,3 +40,12 @@ bool lz_path_ends_with(const char *path, const char *ending)
     size_t length = strlen(path);
     return length >= strlen(ending) && strcasecmp(path + length - strlen(ending), ending) == 0;
 }
+
+const char *lz_temporary_folder(void)
+{
+    enum {
+        LENGTH_MAX = 72
+    };
+    const char *chosen = getenv("TMPDIR");
+    return chosen != NULL && chosen[0] == '/' && strlen(chosen) < LENGTH_MAX ? chosen : "/tmp";
+}

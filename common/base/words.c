@@ -7,6 +7,18 @@
 #error "Lazzi's columns are little-endian, and this machine is not"
 #endif
 
+void lz_words_recycle(lz_words *words)
+{
+    enum {
+        ALWAYS_KEPT = 1024,
+        SLACK = 8
+    };
+    if (words->capacity > ALWAYS_KEPT && words->count < words->capacity / SLACK) {
+        LZ_FREE(words);
+    }
+    words->count = 0;
+}
+
 void lz_words_put64(lz_words *words, uint64_t value)
 {
     lz_words_put(words, (uint32_t)value);
@@ -85,7 +97,7 @@ lz_reader lz_read_slice(lz_reader *reader, size_t count)
 void lz_read_ids(lz_reader *reader, lz_ids *ids)
 {
     lz_reader slice = lz_read_slice(reader, lz_read_count(reader));
-    ids->count = 0;
+    lz_words_recycle(ids);
     lz_words_append(ids, slice.next, slice.left);
 }
 

@@ -21,6 +21,9 @@ static inline void lz_words_put(lz_words *words, uint32_t word)
     LZ_PUSH(words, word);
 }
 
+/// Empties a column that is used again and again, and gives back the room that a spike has left.
+void lz_words_recycle(lz_words *words);
+
 void lz_words_put64(lz_words *words, uint64_t value);
 void lz_words_append(lz_words *words, const uint32_t *items, size_t count);
 

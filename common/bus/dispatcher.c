@@ -191,7 +191,7 @@ void lz_dispatcher_flush(lz_dispatcher *self)
         }
         if (each->outgoing.count > 0) {
             send_to_worker(self, each, LZ_FRAME_JOBS, &each->outgoing);
-            each->outgoing.count = 0;
+            lz_words_recycle(&each->outgoing);
         }
     }
 }

@@ -1,5 +1,6 @@
 #include "bus/ensemble.h"
 
+#include "base/squeeze.h"
 #include "wire/document.h"
 
 static const lz_actor_type *type_of(const lz_ensemble *ensemble, uint32_t actor)
@@ -28,6 +29,25 @@ static void dismiss(lz_ensemble *ensemble, uint32_t actor)
     }
 }
 
+static void snapshot(lz_ensemble *ensemble, lz_job *job)
+{
+    lz_words state = {0};
+    type_of(ensemble, job->header.actor)->snapshot(summon(ensemble, job->header.actor), &state);
+    lz_squeeze(&state, &job->output);
+    LZ_FREE(&state);
+}
+
+static void restore(lz_ensemble *ensemble, lz_job *job, lz_reader *input)
+{
+    lz_words state = {0};
+    lz_unsqueeze(input, &state);
+    lz_reader reader = lz_reader_over(state.items, state.count);
+    dismiss(ensemble, job->header.actor);
+    type_of(ensemble, job->header.actor)->restore(summon(ensemble, job->header.actor), &reader);
+    job->result.failed = input->failed || reader.failed || reader.left > 0;
+    LZ_FREE(&state);
+}
+
 static void answer(lz_ensemble *ensemble, lz_job *job, lz_reader *input)
 {
     size_t length = 0;
@@ -50,7 +70,7 @@ void lz_ensemble_perform(lz_ensemble *ensemble, lz_job *job)
     uint32_t actor = job->header.actor;
     const lz_actor_type *type = type_of(ensemble, actor);
     lz_reader input = lz_reader_over(job->input.items, job->input.count);
-    job->output.count = 0;
+    lz_words_recycle(&job->output);
     job->result = (lz_result_header){LZ_NONE};
     if (job->header.kind == LZ_JOB_STEP) {
         lz_outbox outbox = {job->output};
@@ -58,11 +78,9 @@ void lz_ensemble_perform(lz_ensemble *ensemble, lz_job *job)
         job->output = outbox.words;
         job->result.tally = outbox.tally;
     } else if (job->header.kind == LZ_JOB_SNAPSHOT) {
-        type->snapshot(summon(ensemble, actor), &job->output);
+        snapshot(ensemble, job);
     } else if (job->header.kind == LZ_JOB_RESTORE) {
-        dismiss(ensemble, actor);
-        type->restore(summon(ensemble, actor), &input);
-        job->result.failed = input.failed || input.left > 0;
+        restore(ensemble, job, &input);
     } else {
         answer(ensemble, job, &input);
     }

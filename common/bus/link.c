@@ -87,7 +87,7 @@ bool lz_link_await_welcome(lz_link *link, lz_diags *diags)
 static bool do_jobs(lz_link *link, lz_ensemble *ensemble, lz_job *job, lz_words *results)
 {
     lz_reader jobs = lz_reader_over(link->incoming.items, link->incoming.count);
-    results->count = 0;
+    lz_words_recycle(results);
     while (jobs.left > 0) {
         lz_read_record(&jobs, &job->header, sizeof job->header);
         lz_read_ids(&jobs, &job->input);

@@ -30,6 +30,7 @@ static bool read_frame(const msgpack_object *frame, lz_frame_kind *kind, lz_word
     }
     *kind = (lz_frame_kind)parts[0].via.u64;
     // The column is copied because it lies unaligned in the frame.
+    lz_words_recycle(column);
     LZ_RESERVE(column, parts[1].via.bin.size / sizeof(uint32_t));
     column->count = parts[1].via.bin.size / sizeof(uint32_t);
     if (column->count > 0) {

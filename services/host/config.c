@@ -234,6 +234,9 @@ bool lz_config_read(lz_config *config, const char *path, lz_diags *diags)
     for (int service = 0; service < LZ_WORKER_SERVICES; service++) {
         config->workers[service] = 1;
     }
+    if (path == NULL) {
+        return diags->errors == 0;
+    }
     if (lz_path_ends_with(path, ".play")) {
         config->story = lz_copy_string(path);
         return true;

@@ -30,8 +30,8 @@ typedef struct lz_config {
     bool uncached; // Only a flag sets it.
 } lz_config;
 
-/// Reads a cluster file, or takes the defaults for a path that ends in `.play`. Returns false after
-/// reporting. Free the config either way.
+/// Reads a cluster file, or takes the defaults for NULL or a path that ends in `.play`. Returns
+/// false after reporting. Free the config either way.
 bool lz_config_read(lz_config *config, const char *path, lz_diags *diags);
 
 /// Gives every service that can use several workers this many.

@@ -2,20 +2,25 @@
 #pragma once
 
 #include "bus/ensemble.h"
-#include "story/compile.h"
+#include "stage/recording/recording.h"
 
 typedef struct lz_play {
     lz_bundle bundle;
     lz_story *story;
     uint32_t crowd_size; // Or LZ_NONE for as the story has it.
     lz_production production;
-    lz_words tree; // For `lz_stage_give_tree`. Empty unless it was read from a file.
+    lz_recording *recording; // The one that it came from or is written to, or NULL. Close it first.
+    lz_premise premise;      // If it came from a recording.
+    lz_words tree;           // For `lz_stage_give_tree`. Empty unless it was read from a file.
 } lz_play;
 
 /// Compiles the bundle that the caller has put in a zeroed play. Returns false after reporting the
 /// story's mistakes. Free the play either way.
 bool lz_play_prepare(lz_play *play, uint64_t seed, uint32_t rate, uint32_t crowd_size,
                      lz_diags *diags);
+
+/// Opens a recording and prepares its story into a zeroed play.
+bool lz_play_recorded(lz_play *play, const char *path, bool to_resume, lz_diags *diags);
 
 /// Writes the body of LZ_FRAME_WELCOME, from which `lz_play_receive` prepares the same play.
 void lz_play_send(const lz_play *play, lz_words *welcome);

@@ -1,27 +1,19 @@
 #include "host/private_folder.h"
 
+#include "base/paths.h"
+
 #include <errno.h>
 #include <fnmatch.h>
 #include <string.h>
 #include <unistd.h>
 
-enum {
-    PARENT_MAX = 72
-}; // Leaves room for the rest within an ipc path.
-
-static const char *parent_folder(void)
-{
-    const char *chosen = getenv("TMPDIR");
-    return chosen != NULL && chosen[0] == '/' && strlen(chosen) < PARENT_MAX ? chosen : "/tmp";
-}
-
 bool lz_private_endpoint(lz_text *folder, const char *name, lz_text *endpoint, lz_diags *diags)
 {
     if (folder->count == 0) {
-        lz_text_printf(folder, "%s/lazzi-sockets-XXXXXX", parent_folder());
+        lz_text_printf(folder, "%s/lazzi-sockets-XXXXXX", lz_temporary_folder());
         if (mkdtemp(folder->items) == NULL) {
             lz_diags_error(diags, (lz_span){0}, "cannot make a folder for sockets in '%s': %s",
-                           parent_folder(), strerror(errno));
+                           lz_temporary_folder(), strerror(errno));
             return false;
         }
     }

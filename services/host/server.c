@@ -14,17 +14,18 @@
 #include <zmq.h>
 
 enum {
-    SECOND_US = 1000000,
-    FOLDER_MAX = 80
+    SECOND_US = 1000000
 };
 
 typedef struct server {
     const lz_config *config;
-    const lz_play *play;
+    lz_play *play;
     const lz_run_options *options;
     lz_diags *diags;
     int stop_signal;
     bool stopped;
+    bool catching_up; // Whether it is replaying what a recording has told already.
+    bool unfinished;  // Whether ticks have begun and the end has not come.
     void *context;
     lz_text folder; // Private, for ipc endpoints.
     lz_door *door;
@@ -107,6 +108,9 @@ static void fill_status(void *context, json_t *reply)
 static void on_event(void *context, uint32_t tick, const lz_event *event)
 {
     server *self = context;
+    if (self->catching_up) {
+        return;
+    }
     lz_reporter_write(&self->reporter, tick, event);
     if (self->feed != NULL) {
         lz_feed_publish(self->feed, self->play->story, tick, event);
@@ -137,6 +141,9 @@ static void introduce(server *self, uint32_t scenario)
                 json_array_size(processes));
         json_decref(processes);
     }
+    if (self->play->recording != NULL) {
+        fprintf(self->options->log, "Recording to %s\n", lz_recording_path(self->play->recording));
+    }
     if (self->door != NULL) {
         fprintf(self->options->log, "Clients connect to %s\n",
                 lz_door_socket(self->door)->endpoint);
@@ -150,7 +157,9 @@ static void introduce(server *self, uint32_t scenario)
 // Serves clients and workers until the time comes, and at least once.
 static bool serve_until(server *self, int64_t due_us)
 {
-    lz_desk desk = {self->play->story, self->stage, fill_status, self, .meter = &self->meter};
+    lz_desk desk = {self->play->story,     self->stage,
+                    fill_status,           self,
+                    .meter = &self->meter, .recording = self->play->recording};
     zmq_pollitem_t items[3] = {{NULL, self->stop_signal, ZMQ_POLLIN}};
     int count = 1;
     if (self->door != NULL) {
@@ -190,13 +199,70 @@ static bool is_finished(const server *self)
     return is_over || self->stopped || self->reporter.reader_left || now == LZ_NONE - 1;
 }
 
+static bool run_tick(server *self)
+{
+    lz_recording *recording = self->play->recording;
+    if ((recording != NULL && !lz_recording_is_well(recording)) || !lz_stage_tick(self->stage)) {
+        return false;
+    }
+    bool may_resume =
+        self->options->keeps_recording && lz_stage_now(self->stage) == self->options->ticks;
+    return (recording == NULL || lz_recording_add_tick(recording, self->stage, may_resume)) &&
+           lz_reporter_flush(&self->reporter, self->diags);
+}
+
+static bool end_run(server *self)
+{
+    char hash[LZ_HASH_TEXT];
+    if (!lz_stage_end(self->stage, hash)) {
+        return false;
+    }
+    if (self->play->recording != NULL) {
+        lz_recording_add_end(self->play->recording, lz_stage_now(self->stage), hash);
+    }
+    self->unfinished = false;
+    return lz_reporter_flush(&self->reporter, self->diags);
+}
+
+static bool start_recording(server *self)
+{
+    lz_play *play = self->play;
+    if (play->recording != NULL || (self->options->embedded && self->options->record == NULL)) {
+        return true;
+    }
+    lz_premise premise = {play->production.seed, play->production.rate, play->crowd_size,
+                          self->options->scenario};
+    play->recording =
+        lz_recording_create(self->options->record, &play->bundle, &premise, self->diags);
+    return play->recording != NULL;
+}
+
+static bool catch_up(server *self)
+{
+    lz_recording *recording = self->play->recording;
+    uint32_t tick = 0;
+    self->catching_up = true;
+    lz_replayed outcome =
+        lz_recording_restore(recording, self->stage)
+            ? lz_recording_replay(recording, self->play->story, self->stage, &tick, self->diags)
+            : LZ_REPLAY_DIFFERS;
+    self->catching_up = false;
+    if (outcome == LZ_REPLAY_DIFFERS) {
+        lz_diags_error(self->diags, (lz_span){0},
+                       "cannot resume '%s': this build plays tick %u differently",
+                       lz_recording_path(recording), tick);
+    }
+    return outcome == LZ_REPLAY_SAME;
+}
+
 static bool run_ticks(server *self)
 {
     int64_t period_us = SECOND_US / self->play->production.rate;
     int64_t due_us = lz_clock_us();
+    self->unfinished = true;
     while (!is_finished(self)) {
         lz_meter_lap(&self->meter);
-        if (!lz_stage_tick(self->stage) || !lz_reporter_flush(&self->reporter, self->diags)) {
+        if (!run_tick(self)) {
             return false;
         }
         // Even a fast run keeps time while it can only wait for a client.
@@ -209,8 +275,7 @@ static bool run_ticks(server *self)
             return false;
         }
     }
-    char hash[LZ_HASH_TEXT];
-    return lz_stage_end(self->stage, hash) && lz_reporter_flush(&self->reporter, self->diags);
+    return end_run(self);
 }
 
 static lz_transport *metered(server *self)
@@ -223,10 +288,11 @@ static lz_transport *metered(server *self)
 static bool perform(server *self)
 {
     const lz_run_options *options = self->options;
+    bool resumes = self->play->recording != NULL;
     uint32_t scenario = options->scenario != NULL
                             ? lz_play_scenario(self->play, options->scenario, self->diags)
                             : LZ_NONE;
-    if (self->diags->errors > 0 || !open_sockets(self) ||
+    if (self->diags->errors > 0 || !open_sockets(self) || !start_recording(self) ||
         !lz_reporter_open(&self->reporter, &self->play->production, options->narration,
                           options->trace, self->diags)) {
         return false;
@@ -238,10 +304,11 @@ static bool perform(server *self)
     self->stage = lz_stage_create(&(lz_stage_setup){self->play->story, self->play->production.rate,
                                                     scenario, metered(self), on_event, self});
     lz_stage_give_tree(self->stage, &self->play->tree);
-    return run_ticks(self) && !lz_stage_scenario_failed(self->stage);
+    return (!resumes || catch_up(self)) && run_ticks(self) &&
+           !lz_stage_scenario_failed(self->stage);
 }
 
-bool lz_server_run(const lz_config *config, const lz_play *play, const lz_run_options *options,
+bool lz_server_run(const lz_config *config, lz_play *play, const lz_run_options *options,
                    lz_diags *diags)
 {
     server self = {config,
@@ -257,6 +324,7 @@ bool lz_server_run(const lz_config *config, const lz_play *play, const lz_run_op
                        lz_dispatcher_failure(self.dispatcher));
     }
     lz_dispatcher_destroy(&self.dispatcher);
+    lz_recording_close(&play->recording, !self.unfinished, diags);
     lz_door_destroy(&self.door);
     lz_feed_destroy(&self.feed);
     if (self.context != NULL) {

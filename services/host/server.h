@@ -8,16 +8,19 @@
 typedef struct lz_run_options {
     const char *scenario; // Each of these may be NULL.
     const char *trace;
+    const char *record; // A cluster with none records to a temporary file.
     FILE *narration;
     FILE *log;
-    uint32_t ticks; // LZ_NONE to run until the scenario or the story ends.
+    uint32_t ticks;       // LZ_NONE to run until the scenario or the story ends.
+    bool keeps_recording; // Whether the recording has a name, and so may be resumed.
     bool fast;
     bool embedded; // Whether the actors run in this thread instead of in workers.
     bool has_door; // Whether clients can connect.
     int announce;  // A descriptor to write the workers' endpoint to and close, or -1.
 } lz_run_options;
 
+/// Resumes the play if it came from a recording, and closes that.
 /// Runs the story until it ends or a signal stops it. Returns false if its scenario fails, or
 /// after reporting why it could not run.
-bool lz_server_run(const lz_config *config, const lz_play *play, const lz_run_options *options,
+bool lz_server_run(const lz_config *config, lz_play *play, const lz_run_options *options,
                    lz_diags *diags);

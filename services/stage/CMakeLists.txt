@@ -1,1 +1,2 @@
-lazzi_library(lz_bus PkgConfig::SODIUM)
+find_package(Threads REQUIRED)
+lazzi_library(lz_bus PkgConfig::SODIUM PkgConfig::SQLITE Threads::Threads)

@@ -142,13 +142,43 @@ static const struct {
     const char *type;
     json_t *(*answer)(const lz_desk *desk, const json_t *request);
     lz_service service; // Whose actor answers, if the stage does not.
+    bool is_input;
 } requests[] = {
-    {"status", on_status},      {"do", on_do},
-    {"autoplay", on_autoplay},  {"choose", on_choose},
-    {"beliefs", NULL, LZ_MIND}, {"memory", NULL, LZ_MIND},
-    {"tree", NULL, LZ_TACTICS}, {"argue", NULL, LZ_ARGUMENT},
-    {"plan", NULL, LZ_PLANNER}, {"statistics", on_statistics},
+    {"status", on_status},
+    {"do", on_do, .is_input = true},
+    {"autoplay", on_autoplay, .is_input = true},
+    {"choose", on_choose, .is_input = true},
+    {"beliefs", NULL, LZ_MIND},
+    {"memory", NULL, LZ_MIND},
+    {"tree", NULL, LZ_TACTICS},
+    {"argue", NULL, LZ_ARGUMENT},
+    {"plan", NULL, LZ_PLANNER},
+    {"statistics", on_statistics},
 };
+
+bool lz_request_is_input(const json_t *request)
+{
+    const char *type = json_string_value(json_object_get(request, "type"));
+    for (size_t i = 0; type != NULL && i < LZ_COUNT(requests); i++) {
+        if (strcmp(type, requests[i].type) == 0) {
+            return requests[i].is_input;
+        }
+    }
+    return false;
+}
+
+// An input that cannot be recorded never takes effect, as the run stops before its next tick.
+static json_t *record(const lz_desk *desk, const json_t *request, json_t *reply)
+{
+    if (desk->recording == NULL || !json_is_true(json_object_get(reply, "ok")) ||
+        !lz_request_is_input(request) ||
+        lz_recording_add_input(desk->recording, lz_stage_now(desk->stage), request)) {
+        return reply;
+    }
+    json_decref(reply);
+    return lz_reply_error("not_recorded",
+                          "the recording cannot be written, so the run is stopping");
+}
 
 static json_t *unknown_type(const char *type)
 {
@@ -175,7 +205,7 @@ json_t *lz_desk_answer(const lz_desk *desk, const json_t *request, lz_job_header
             continue;
         }
         if (requests[i].answer != NULL) {
-            return requests[i].answer(desk, request);
+            return record(desk, request, requests[i].answer(desk, request));
         }
         uint32_t character = LZ_NONE;
         json_t *error = lz_service_is_pool(requests[i].service)

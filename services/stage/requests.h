@@ -2,7 +2,7 @@
 #pragma once
 
 #include "stage/meter.h"
-#include "stage/stage.h"
+#include "stage/recording/recording.h"
 
 /// Adds what only the host knows to the reply to `status`.
 typedef void lz_status_filler(void *context, json_t *reply);
@@ -12,9 +12,13 @@ typedef struct lz_desk {
     lz_stage *stage;
     lz_status_filler *fill_status;
     void *context;
+    lz_recording *recording; // Or NULL.
     const lz_meter *meter;
 } lz_desk;
 
 /// Returns the reply, which the caller owns. For a request that an actor has to answer, returns
 /// NULL and says in `*errand` which.
 json_t *lz_desk_answer(const lz_desk *desk, const json_t *request, lz_job_header *errand);
+
+/// Whether the request is of a type that changes the run.
+bool lz_request_is_input(const json_t *request);

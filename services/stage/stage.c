@@ -83,7 +83,7 @@ static bool run_phase(lz_stage *stage, lz_service service)
         job->header = (lz_job_header){LZ_JOB_STEP, actor, stage->tick};
         job->input = stage->mailboxes[actor];
         stage->mailboxes[actor] = spent;
-        stage->mailboxes[actor].count = 0;
+        lz_words_recycle(&stage->mailboxes[actor]);
         stage->setup.transport->submit(stage->setup.transport, job);
         LZ_PUSH(&stage->running, job);
     }
@@ -146,7 +146,7 @@ void lz_stage_seal(lz_stage *stage)
         crypto_generichash((unsigned char *)stage->digest, sizeof stage->digest,
                            (const unsigned char *)stage->events.items,
                            stage->events.count * sizeof(uint32_t), NULL, 0);
-        stage->events.count = 0;
+        lz_words_recycle(&stage->events);
     }
 }
 
@@ -199,6 +199,11 @@ bool lz_stage_tick(lz_stage *stage)
 uint32_t lz_stage_now(const lz_stage *stage)
 {
     return stage->tick;
+}
+
+uint64_t lz_stage_digest(const lz_stage *stage)
+{
+    return (uint64_t)stage->digest[1] << 32 | stage->digest[0];
 }
 
 bool lz_stage_is_over(const lz_stage *stage)

@@ -35,6 +35,9 @@ bool lz_stage_tick(lz_stage *stage);
 /// How many ticks have run.
 uint32_t lz_stage_now(const lz_stage *stage);
 
+/// A short digest of all events so far.
+uint64_t lz_stage_digest(const lz_stage *stage);
+
 /// Whether the scenario is over or, with no scenario, the story has reached an ending.
 bool lz_stage_is_over(const lz_stage *stage);
 

@@ -18,7 +18,7 @@ class Launching(ClusterTest):
 
     def assert_nothing_is_left(self, pidfds):
         self.assertTrue(all(has_ended(pidfd) for pidfd in pidfds))
-        self.assertEqual(list(self.folder.glob("lazzi-*")), [])
+        self.assertEqual(list(self.folder.glob("lazzi-sockets-*")), [])
 
     def test_signal_to_the_process_group_ends_the_run_tidily(self):
         trace = self.folder / "trace.jsonl"

@@ -44,6 +44,12 @@ struct lz_arguments {
 /// Parses the words after `lazzi`, the command's name first, and runs the command or its help.
 lz_exit lz_command_dispatch(const lz_command *command, int count, char **words);
 
+/// The operand at that position, or NULL.
+static inline const char *lz_operand_at(const lz_arguments *arguments, uint32_t index)
+{
+    return index < arguments->operands.count ? arguments->operands.items[index] : NULL;
+}
+
 /// The flag's last value, "" if it takes none, or NULL if it was not given.
 const char *lz_flag_text(const lz_arguments *arguments, const char *name);
 

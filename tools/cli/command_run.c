@@ -16,7 +16,7 @@ static lz_exit launch(const lz_arguments *arguments, const lz_config *config)
         LZ_FREE(&word);
     }
     LZ_PUSH(&words, "--");
-    LZ_PUSH(&words, arguments->operands.items[0]);
+    LZ_PUSH(&words, lz_operand_at(arguments, 0));
     LZ_PUSH(&words, NULL);
     lz_diags diags = {0};
     int status = lz_launcher_run(config, words.items, &diags);
@@ -29,7 +29,7 @@ static lz_exit run(const lz_arguments *arguments)
 {
     lz_config config;
     lz_exit status = LZ_EXIT_BAD_INPUT;
-    if (lz_configure(arguments, arguments->operands.items[0], &config)) {
+    if (lz_configure(arguments, lz_operand_at(arguments, 0), &config)) {
         status = lz_flag_text(arguments, "embedded") != NULL ? lz_run_stage(arguments, &config, -1)
                                                              : launch(arguments, &config);
     }
@@ -44,7 +44,6 @@ const lz_command lz_command_run = {
     .operands = "CONFIG",
     .summary = "Start the cluster in a .yaml file, or a bare .play story, and narrate it",
     .example = "lazzi run configs/guild.yaml --scenario friend",
-    .least_operands = 1,
     .most_operands = 1,
     .flags = flags,
     .run = run,

@@ -7,14 +7,14 @@
 
 static lz_exit serve_stage(const lz_arguments *arguments)
 {
-    if (arguments->operands.count < 2 || lz_flag_text(arguments, "connect") != NULL) {
+    if (lz_flag_text(arguments, "connect") != NULL) {
         return lz_command_error("the stage takes a config and no --connect, as in: lazzi serve "
                                 "stage configs/guild.yaml");
     }
     uint64_t announce = UINT64_MAX;
     lz_config config;
     lz_exit status = LZ_EXIT_BAD_INPUT;
-    if (lz_configure(arguments, arguments->operands.items[1], &config) &&
+    if (lz_configure(arguments, lz_operand_at(arguments, 1), &config) &&
         lz_flag_number(arguments, "announce", 0, INT_MAX, &announce)) {
         status = lz_run_stage(arguments, &config, announce <= INT_MAX ? (int)announce : -1);
     }

@@ -1,9 +1,27 @@
 #include "run_flags.h"
 
+static void check_source(const lz_arguments *arguments, const char *path, lz_diags *diags)
+{
+    static const char *const settled[] = {"scenario", "seed", "characters", "record"};
+    bool resumes = lz_flag_text(arguments, "resume") != NULL;
+    if (path == NULL && !resumes) {
+        lz_diags_error(diags, (lz_span){0},
+                       "name a cluster file or a story, such as configs/guild.yaml");
+    }
+    for (size_t i = 0; resumes && i < LZ_COUNT(settled); i++) {
+        if (lz_flag_text(arguments, settled[i]) != NULL) {
+            lz_diags_error(diags, (lz_span){0},
+                           "--%s cannot go with --resume, as the recording has settled it",
+                           settled[i]);
+        }
+    }
+}
+
 bool lz_configure(const lz_arguments *arguments, const char *path, lz_config *config)
 {
     lz_diags diags = {0};
     const char *listen = lz_flag_text(arguments, "listen");
+    check_source(arguments, path, &diags);
     if (lz_config_read(config, path, &diags) && listen != NULL) {
         lz_config_listen(config, listen, &diags);
     }
@@ -30,9 +48,12 @@ lz_exit lz_run_stage(const lz_arguments *arguments, const lz_config *config, int
     if (!lz_flag_number(arguments, "ticks", 0, LZ_NONE - 1, &ticks)) {
         return LZ_EXIT_BAD_INPUT;
     }
+    const char *resume = lz_flag_text(arguments, "resume");
     lz_run_options options = {
         .scenario = lz_flag_text(arguments, "scenario"),
         .trace = lz_flag_text(arguments, "trace"),
+        .record = lz_flag_text(arguments, "record"),
+        .keeps_recording = resume != NULL || lz_flag_text(arguments, "record") != NULL,
         .narration = lz_flag_text(arguments, "quiet") == NULL ? stdout : NULL,
         .log = stderr,
         .ticks = (uint32_t)ticks,
@@ -40,15 +61,21 @@ lz_exit lz_run_stage(const lz_arguments *arguments, const lz_config *config, int
         .embedded = lz_flag_text(arguments, "embedded") != NULL,
         .announce = announce,
     };
+    lz_diags diags = {0};
+    lz_play play = {0};
+    if (resume != NULL) {
+        lz_play_recorded(&play, resume, true, &diags);
+        options.scenario = play.premise.scenario;
+    } else {
+        lz_config_load(config, &play, &diags);
+    }
     // An embedded run that ends by itself opens no socket unless it is asked to.
     bool ends = options.scenario != NULL || options.ticks != LZ_NONE;
     options.has_door = !options.embedded || !ends || lz_flag_text(arguments, "listen") != NULL;
 
-    lz_diags diags = {0};
-    lz_play play = {0};
-    lz_config_load(config, &play, &diags);
     bool loaded = lz_command_report(&diags);
     bool passed = loaded && lz_server_run(config, &play, &options, &diags);
+    lz_recording_close(&play.recording, true, &diags);
     lz_play_free(&play);
     return !lz_command_report(&diags) || !loaded ? LZ_EXIT_BAD_INPUT
            : passed                              ? LZ_EXIT_DONE

@@ -21,9 +21,12 @@
     {"embedded", NULL, "Run every service in this process"}, \
     {"listen", "ENDPOINT", "Where clients connect; other endpoints are then chosen freely"}, \
     {"trace", "FILE", "Write every event to this file as JSON Lines"}, \
+    {"record", "FILE", "Keep the recording of the run in this new file"}, \
+    {"resume", "FILE", "Carry on from this recording; CONFIG is then optional"}, \
     {"quiet", NULL, "Do not narrate"}
 // clang-format on
 
+/// `path` may be NULL with --resume.
 /// Reads the config and lets the flags override it. Returns false after printing why not. Free the
 /// config either way.
 bool lz_configure(const lz_arguments *arguments, const char *path, lz_config *config);

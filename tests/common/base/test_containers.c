@@ -1,5 +1,6 @@
 #include "base/heap.h"
 #include "base/random.h"
+#include "base/squeeze.h"
 #include "base/symbols.h"
 #include "base/table.h"
 #include "base/words.h"
@@ -107,9 +108,26 @@ static void test_heap_gives_keys_in_order(void **state)
     LZ_FREE(&heap);
 }
 
+static void test_squeezed_words_come_back_whole(void **state)
+{
+    (void)state;
+    const lz_words words = {(uint32_t[]){0, LZ_NONE, 126, 127, 1U << 28, LZ_NONE - 1}, 6};
+    lz_words squeezed = {0};
+    lz_words again = {0};
+    lz_squeeze(&words, &squeezed);
+    lz_reader reader = lz_reader_over(squeezed.items, squeezed.count);
+    lz_unsqueeze(&reader, &again);
+    assert_false(reader.failed);
+    assert_int_equal(again.count, words.count);
+    assert_memory_equal(again.items, words.items, words.count * sizeof(uint32_t));
+    LZ_FREE(&squeezed);
+    LZ_FREE(&again);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(test_squeezed_words_come_back_whole),
         cmocka_unit_test(test_array_inserts_at_an_index_that_reads_its_own_count),
         cmocka_unit_test(test_heap_gives_keys_in_order),
         cmocka_unit_test(test_table_agrees_with_an_array),

@@ -1,0 +1,62 @@
+// A recording: an SQLite file with a run's story, its inputs, a digest of each tick and its latest
+// snapshots. Because a run repeats exactly, that is enough to replay or resume it.
+#pragma once
+
+#include "stage/stage.h"
+#include "story/compile.h"
+
+typedef struct lz_recording lz_recording;
+
+/// What a run starts from, beside the files of its story.
+typedef struct lz_premise {
+    uint64_t seed;
+    uint32_t rate;
+    uint32_t crowd_size;  // Or LZ_NONE.
+    const char *scenario; // Or NULL.
+} lz_premise;
+
+/// Starts a recording in a file that must not exist, or with no path in a temporary one.
+/// Returns NULL after reporting.
+lz_recording *lz_recording_create(const char *path, const lz_bundle *bundle,
+                                  const lz_premise *premise, lz_diags *diags);
+
+/// Opens a recording and adds its story to `bundle`. `premise` is valid until it is closed. Only
+/// one process at a time may open it `to_resume`. Returns NULL after reporting.
+lz_recording *lz_recording_open(const char *path, bool to_resume, lz_bundle *bundle,
+                                lz_premise *premise, lz_diags *diags);
+
+const char *lz_recording_path(const lz_recording *recording);
+
+/// Waits for what is still to be written, and reports if any of it could not be. A temporary
+/// recording is removed if the run `ended_cleanly`. Does nothing if `*recording` is NULL.
+void lz_recording_close(lz_recording **recording, bool ended_cleanly, lz_diags *diags);
+
+/// Returns once a client's request is safely in the file, or false if it could not be written.
+bool lz_recording_add_input(lz_recording *recording, uint32_t tick, const json_t *request);
+
+/// Notes the tick that the stage has just run. It takes a snapshot now and then, and whenever it
+/// `snapshots`. Another thread does the writing. Returns false if the transport fails.
+bool lz_recording_add_tick(lz_recording *recording, lz_stage *stage, bool snapshots);
+
+/// False once anything could not be written. Closing the recording reports why.
+bool lz_recording_is_well(lz_recording *recording);
+
+void lz_recording_add_end(lz_recording *recording, uint32_t tick, const char *hash);
+
+/// Gives a stage that has not ticked the latest snapshot that is whole and from this very build, if
+/// there is one. Returns false if the stage refuses it.
+bool lz_recording_restore(lz_recording *recording, lz_stage *stage);
+
+typedef enum lz_replayed {
+    LZ_REPLAY_SAME,
+    LZ_REPLAY_DIFFERS,
+    LZ_REPLAY_BROKEN, // The file is damaged, which is reported, or the transport failed.
+} lz_replayed;
+
+/// Runs the stage on to where the recording stops, with the recorded inputs. Unless `differs_at` is
+/// NULL, it stops at the first tick that differs and says which.
+lz_replayed lz_recording_replay(lz_recording *recording, const lz_story *story, lz_stage *stage,
+                                uint32_t *differs_at, lz_diags *diags);
+
+/// Whether the run came to an end at this tick, and if so with what hash.
+bool lz_recording_hash_at(lz_recording *recording, uint32_t tick, char hash[LZ_HASH_TEXT]);
