@@ -36,7 +36,7 @@ bool lz_plot_can_perform(const lz_story *story, const lz_action *action, bool pl
 bool lz_plot_overlooks(const lz_story *story, const lz_term *term)
 {
     for (int i = 0; i < LZ_ARITY_MAX; i++) {
-        if (lz_story_in_crowd(story, term->args[i])) {
+        if (lz_story_is_anonymous(story, term->args[i])) {
             return true;
         }
     }

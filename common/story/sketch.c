@@ -48,9 +48,9 @@ void lz_sketch_copy(lz_sketch *sketch, const lz_view *view)
             story->layouts.items[lz_relation_predicate(relation)].home == LZ_HOME_FIXED) {
             continue;
         }
-        // The members of crowds sort after every named object.
+        // What is anonymous sorts after every named object.
         for (lz_walk walk = lz_view_walk(view, &(lz_term){relation});
-             lz_walk_next(&walk) && !lz_story_in_crowd(story, walk.entry.fact.args[0]);) {
+             lz_walk_next(&walk) && !lz_story_is_anonymous(story, walk.entry.fact.args[0]);) {
             if (!lz_plot_overlooks(story, &walk.entry.fact)) {
                 lz_store_add(&sketch->store, &walk.entry.fact, (lz_provenance){0});
             }

@@ -7,7 +7,7 @@
 
 lz_value lz_stand_in(lz_stand_ins *stand_ins, const lz_story *story, lz_value value)
 {
-    if (!lz_story_in_crowd(story, value)) {
+    if (!lz_story_is_anonymous(story, value)) {
         return value;
     }
     uint32_t index = lz_ids_find(&stand_ins->originals, value);

@@ -66,6 +66,8 @@ void lz_story_destroy(lz_story **story)
         free(lists[i]);
     }
     lz_life_free(&gone->life);
+    LZ_FREE(&gone->districts.originals);
+    LZ_FREE(&gone->districts.ranks);
     lz_psyches_destroy(&gone->psyches);
     lz_terrain_free(&gone->terrain);
     lz_symbols_free(&gone->object_names);

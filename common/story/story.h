@@ -5,6 +5,7 @@
 #include "base/diags.h"
 #include "base/symbols.h"
 #include "facts/view.h"
+#include "story/districts.h"
 #include "story/life.h"
 #include "story/terrain.h"
 
@@ -212,6 +213,8 @@ typedef struct lz_role {
     uint32_t kind;
     uint32_t parent;
     bool played;
+    bool autoplays; // From the start.
+    bool quiet;     // Whether the narration keeps to its lines and its acts that have a text.
     lz_ids rules;
     lz_ids supertasks;
     lz_ids reflexes;
@@ -275,8 +278,9 @@ typedef struct lz_story {
     bool turns_by_choice; // Whether the player picks among waiting major actions.
 
     LZ_ARRAY(lz_kind) kinds;
-    LZ_ARRAY(lz_object) objects; // Those with names of their own, then the members of crowds.
+    LZ_ARRAY(lz_object) objects; // The named, then districts' copies, then the members of crowds.
     uint32_t named_objects;
+    uint32_t first_member;
     lz_symbols object_names; // An object's index is its symbol.
     LZ_ARRAY(lz_predicate) predicates;
     LZ_ARRAY(lz_layout) layouts; // By predicate.
@@ -295,12 +299,13 @@ typedef struct lz_story {
     LZ_ARRAY(lz_role) roles;
     LZ_ARRAY(lz_scenario) scenarios;
     lz_life life;
+    lz_districts districts;
     lz_psyches *psyches;
     lz_terrain terrain;
     struct lz_plot *plot; // In plot.h. NULL if the story has none.
 
     lz_store fixed;       // The public facts that never change.
-    lz_store fixed_named; // Those of them that name no member of a crowd.
+    lz_store fixed_named; // Those of them that name nothing anonymous.
     lz_store public;      // The other public facts, at the start.
     lz_store truth;       // The visible and secret facts, at the start.
     lz_arena arena;
@@ -316,6 +321,13 @@ bool lz_kind_within(const lz_story *story, uint32_t kind, uint32_t ancestor);
 bool lz_story_is_a(const lz_story *story, lz_value value, uint32_t kind);
 
 static inline bool lz_story_in_crowd(const lz_story *story, lz_value value)
+{
+    uint32_t object = lz_value_object(value);
+    return object != LZ_NONE && object >= story->first_member;
+}
+
+/// Whether the story cannot name it: it is a member of a crowd, or a district's copy of something.
+static inline bool lz_story_is_anonymous(const lz_story *story, lz_value value)
 {
     uint32_t object = lz_value_object(value);
     return object != LZ_NONE && object >= story->named_objects;

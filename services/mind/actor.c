@@ -85,6 +85,7 @@ static void add_character(shard *self, uint32_t id)
     uint32_t role = self->setup.story->objects.items[id].role;
     lz_character character = {lz_story_role(self->setup.story, id), id};
     if (role != LZ_NONE) {
+        character.autoplay = character.role->autoplays;
         for (int decider = 0; decider < LZ_DECIDER_KINDS; decider++) {
             bool used = self->habits->items[role].uses[decider];
             character.states[decider] = used ? lz_alloc(1, lz_deciders[decider]->state_size) : NULL;

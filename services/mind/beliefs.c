@@ -53,12 +53,16 @@ void lz_beliefs_change(lz_thought *thought, const lz_change *change, lz_origin o
     }
 }
 
+// What the story gives a character at the start is about its own district.
 static void apply(lz_thought *thought, const lz_effects *effects, const lz_bindings *bindings,
                   lz_origin origin, lz_value from)
 {
     lz_changes wanted = {0};
     lz_view_resolve(&thought->view, effects, bindings, LZ_NOTHING, &wanted);
+    uint32_t district =
+        origin == LZ_ORIGIN_STORY ? lz_district_of(thought->story, thought->character->id) : 0;
     for (uint32_t i = 0; i < wanted.count; i++) {
+        lz_district_term(thought->story, district, &wanted.items[i].fact);
         lz_beliefs_change(thought, &wanted.items[i], origin, from);
     }
     LZ_FREE(&wanted);

@@ -2,9 +2,19 @@
 
 void lz_evidence_about(lz_evidence *evidence, const lz_story *story, lz_value value)
 {
-    if (lz_story_in_crowd(story, value) && lz_ids_find(&evidence->crowd, value) == LZ_NONE) {
+    if (lz_story_is_anonymous(story, value) && lz_ids_find(&evidence->crowd, value) == LZ_NONE) {
         LZ_PUSH(&evidence->crowd, value);
     }
+}
+
+// A district's copies do not count against the limit, as the first district's would not.
+static bool is_within(const lz_evidence *evidence, const lz_story *story, uint32_t crowd_limit)
+{
+    uint32_t members = 0;
+    for (uint32_t i = 0; i < evidence->crowd.count; i++) {
+        members += lz_story_in_crowd(story, evidence->crowd.items[i]);
+    }
+    return crowd_limit > 0 && members <= crowd_limit;
 }
 
 static void add_matches(lz_evidence *evidence, const lz_story *story, const lz_store *store,
@@ -15,7 +25,7 @@ static void add_matches(lz_evidence *evidence, const lz_story *story, const lz_s
         for (int i = 0; i < LZ_ARITY_MAX; i++) {
             lz_evidence_about(evidence, story, walk.entry.fact.args[i]);
         }
-        if (evidence->crowd.count == known || evidence->crowd.count <= crowd_limit) {
+        if (evidence->crowd.count == known || is_within(evidence, story, crowd_limit)) {
             LZ_PUSH(&evidence->facts, walk.entry.fact);
         } else {
             evidence->crowd.count = known;

@@ -6,10 +6,10 @@
 /// A zeroed value is empty and ready.
 typedef struct lz_evidence {
     lz_terms facts;
-    lz_ids crowd; // The values of the members of crowds that it is about.
+    lz_ids crowd; // The values of the anonymous objects that it is about.
 } lz_evidence;
 
-/// Makes the evidence be about `value` too, if that is a member of a crowd.
+/// Makes the evidence be about `value` too, if that is anonymous.
 void lz_evidence_about(lz_evidence *evidence, const lz_story *story, lz_value value);
 
 /// Adds, in order, what the character believes of the predicates. Beliefs bring in further members

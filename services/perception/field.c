@@ -42,7 +42,7 @@ static void rouse(lz_field *field, uint32_t object)
 static uint32_t group_of(const lz_field *field, uint32_t object)
 {
     const lz_story *story = field->story;
-    if (object >= story->named_objects) {
+    if (object >= story->first_member) {
         return LZ_GROUP_CROWDS +
                lz_ids_find(&field->crowd_kinds, story->objects.items[object].kind);
     }
@@ -96,7 +96,7 @@ lz_field *lz_field_create(const lz_actor_setup *setup, const lz_places *places)
     const lz_story *story = setup->story;
     lz_field *field = lz_alloc(1, sizeof *field);
     *field = (lz_field){story, places, setup->rate};
-    for (uint32_t object = story->named_objects; object < story->objects.count; object++) {
+    for (uint32_t object = story->first_member; object < story->objects.count; object++) {
         if (lz_ids_find(&field->crowd_kinds, story->objects.items[object].kind) == LZ_NONE) {
             LZ_PUSH(&field->crowd_kinds, story->objects.items[object].kind);
         }

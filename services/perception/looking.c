@@ -159,7 +159,7 @@ void lz_field_look(lz_field *field, const lz_watcher *watcher)
     }
     for (uint32_t i = 0; i < watcher->tracks.count; i++) {
         lz_track track = {watcher->tracks.items[i].subject};
-        if (track.subject >= field->story->named_objects) {
+        if (track.subject >= field->story->first_member) {
             track.strength = strength_of(field, self.character, sense, track.subject);
         }
         if (track.strength > 0) {
@@ -214,7 +214,7 @@ static void find_witnesses(lz_field *field, uint32_t subject, uint32_t group, ui
 void lz_field_witnesses(lz_field *field, uint32_t subject, lz_ids *witnesses)
 {
     for (uint32_t group = LZ_GROUP_NAMED; group < field->index.groups; group++) {
-        bool among_strangers = group >= LZ_GROUP_CROWDS && subject >= field->story->named_objects;
+        bool among_strangers = group >= LZ_GROUP_CROWDS && subject >= field->story->first_member;
         find_witnesses(field, subject, group, among_strangers ? 1 + LZ_NEIGHBOURS : UINT32_MAX,
                        witnesses);
     }

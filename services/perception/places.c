@@ -78,7 +78,7 @@ static uint32_t take(const lz_places *places, uint32_t place, direction way, uin
 
 static void take_named(const lz_places *places, uint32_t place, uint32_t except, lz_ids *objects)
 {
-    uint32_t named = places->story->named_objects;
+    uint32_t named = places->story->first_member;
     take(places, place, RISING, 0, except < named ? except : named, UINT32_MAX, objects);
     if (except < named) {
         take(places, place, RISING, except + 1, named, UINT32_MAX, objects);
@@ -87,14 +87,14 @@ static void take_named(const lz_places *places, uint32_t place, uint32_t except,
 
 static void take_crowd(const lz_places *places, uint32_t place, uint32_t limit, lz_ids *objects)
 {
-    take(places, place, RISING, places->story->named_objects, LZ_OBJECTS_MAX, limit, objects);
+    take(places, place, RISING, places->story->first_member, LZ_OBJECTS_MAX, limit, objects);
 }
 
 // A crowd is always somewhere with a name, so there is an object below its first member.
 static uint32_t take_below(const lz_places *places, uint32_t place, uint32_t member, uint32_t limit,
                            lz_ids *objects)
 {
-    return take(places, place, FALLING, member - 1, places->story->named_objects - 1, limit,
+    return take(places, place, FALLING, member - 1, places->story->first_member - 1, limit,
                 objects);
 }
 
@@ -109,7 +109,7 @@ void lz_places_noticed_by(const lz_places *places, uint32_t place, uint32_t obse
                           lz_ids *objects)
 {
     take_named(places, place, observer, objects);
-    if (observer < places->story->named_objects) {
+    if (observer < places->story->first_member) {
         take_crowd(places, place, LZ_NEIGHBOURS, objects);
     } else {
         take_neighbours(places, place, observer, objects);
@@ -118,7 +118,7 @@ void lz_places_noticed_by(const lz_places *places, uint32_t place, uint32_t obse
 
 void lz_places_noticing(const lz_places *places, uint32_t place, uint32_t subject, lz_ids *objects)
 {
-    if (subject < places->story->named_objects) {
+    if (subject < places->story->first_member) {
         take_named(places, place, subject, objects);
         take_crowd(places, place, UINT32_MAX, objects);
         return;
@@ -137,7 +137,7 @@ void lz_places_witnesses(const lz_places *places, uint32_t place, uint32_t perfo
                          lz_ids *objects)
 {
     take_named(places, place, LZ_NONE, objects);
-    if (performer == LZ_NONE || performer < places->story->named_objects) {
+    if (performer == LZ_NONE || performer < places->story->first_member) {
         take_crowd(places, place, UINT32_MAX, objects);
         return;
     }

@@ -64,7 +64,7 @@ static uint32_t describe(lz_field *field, const lz_watcher *watcher, uint32_t su
 static void record(lz_field *field, const lz_watcher *watcher, const lz_track *track,
                    lz_happening happening, lz_term fact)
 {
-    if (watcher->character < field->story->named_objects) {
+    if (watcher->character < field->story->first_member) {
         lz_event_send(field->outbox, LZ_NONE,
                       &(lz_event){LZ_EVENT_PERCEPT, watcher->character, watcher->sense, happening,
                                   fact, .from = lz_object_value(track->subject),
@@ -152,7 +152,7 @@ static void report_change(lz_field *field, const lz_watcher *watcher, lz_track *
 // A named thing that has just been picked up or gone through a door was seen to, unless it hid.
 static void report_exit(lz_field *field, const lz_watcher *watcher, lz_track *track)
 {
-    bool changed = track->subject < field->story->named_objects &&
+    bool changed = track->subject < field->story->first_member &&
                    !lz_field_hides(field, watcher->character, lz_watcher_sense(field, watcher),
                                    track->subject) &&
                    describe_anew(field, watcher, track);

@@ -151,14 +151,38 @@ static void tell(lz_text *out, const lz_story *story, const lz_event *event)
     }
 }
 
+static bool is_hushed(const lz_story *story, const lz_event *event)
+{
+    const lz_role *role = lz_story_role(story, event->actor);
+    if (role == NULL || !role->quiet) {
+        return false;
+    }
+    switch (event->kind) {
+    case LZ_EVENT_ACTION:
+        return event->status != LZ_STARTED || story->actions.items[event->term.head].text == NULL;
+    case LZ_EVENT_DECISION:
+    case LZ_EVENT_INTENTION:
+    case LZ_EVENT_BELIEF:
+    case LZ_EVENT_OBJECTIVE:
+    case LZ_EVENT_FEELING:
+    case LZ_EVENT_THOUGHT:
+        return true;
+    default:
+        return false;
+    }
+}
+
 void lz_narrate(lz_text *out, const lz_story *story, uint32_t rate, uint32_t tick,
                 const lz_event *event)
 {
     // Of a large crowd's warnings, those of its first few members stand for the rest.
     uint32_t heard =
-        story->named_objects + (event->kind == LZ_EVENT_WARNING ? LZ_NARRATED_CROWD_MAX : 0);
+        story->first_member + (event->kind == LZ_EVENT_WARNING ? LZ_NARRATED_CROWD_MAX : 0);
     if (event->actor != LZ_NONE && event->actor >= heard &&
-        story->objects.count - story->named_objects > LZ_NARRATED_CROWD_MAX) {
+        story->objects.count - story->first_member > LZ_NARRATED_CROWD_MAX) {
+        return;
+    }
+    if (is_hushed(story, event)) {
         return;
     }
     uint32_t start = out->count;

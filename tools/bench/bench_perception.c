@@ -117,7 +117,7 @@ static void time_ticks(crowd *self, const char *name)
     for (uint32_t tick = 0; tick < WARM_TICKS + TICKS; tick++) {
         inbox.words.count = 0;
         outbox.words.count = 0;
-        for (uint32_t object = story->named_objects; object < story->objects.count; object++) {
+        for (uint32_t object = story->first_member; object < story->objects.count; object++) {
             if (self->ends.items[object] <= tick) {
                 send_on(self, object, tick, &inbox);
             }
@@ -130,7 +130,7 @@ static void time_ticks(crowd *self, const char *name)
             percepts += count_letters(&outbox);
         }
     }
-    uint32_t size = story->objects.count - story->named_objects;
+    uint32_t size = story->objects.count - story->first_member;
     double median = lz_quantile(samples, TICKS, 0.5);
     printf("%-24s %7u %9.2f %9.2f %12.2f %16.0f\n", name, size, median,
            lz_quantile(samples, TICKS, 1), median * 1e3 / size, (double)percepts / TICKS);

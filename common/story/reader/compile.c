@@ -132,6 +132,7 @@ static const lz_clause statements[] = {
     {"plans", LZ_PASS_FILES, read_plan_time},
     {"turns", LZ_PASS_FILES, read_turns},
     {"map", LZ_PASS_FILES | LZ_PASS_MAP, lz_read_map},
+    {"districts", LZ_PASS_BODIES, lz_read_districts},
     {"kind", LZ_PASS_KINDS | LZ_PASS_PARENTS, lz_read_kinds},
     {"public", LZ_PASS_NAMES, lz_read_predicates},
     {"visible", LZ_PASS_NAMES, lz_read_predicates},

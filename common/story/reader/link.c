@@ -21,6 +21,8 @@ static void inherit(lz_role *role, const lz_role *parent)
         LZ_INSERT(&role->initially, i, parent->initially.items[i]);
     }
     role->played |= parent->played;
+    role->autoplays |= parent->autoplays;
+    role->quiet |= parent->quiet;
     if (role->pursues.head == LZ_NONE) {
         role->pursues = parent->pursues;
     }
@@ -48,13 +50,19 @@ void lz_inherit_roles(lz_parser *parser)
     free(done);
 }
 
-// Keeps the crowds' proportions; if all are empty, they share equally.
-static void scale_crowds(lz_parser *parser, uint32_t wanted)
+static uint64_t count_members(const lz_parser *parser)
 {
     uint64_t total = 0;
     for (uint32_t i = 0; i < parser->crowds.count; i++) {
         total += parser->crowds.items[i].size;
     }
+    return total;
+}
+
+// Keeps the crowds' proportions; if all are empty, they share equally.
+static void scale_crowds(lz_parser *parser, uint32_t wanted)
+{
+    uint64_t total = count_members(parser);
     uint64_t passed = 0;
     uint32_t given = 0;
     for (uint32_t i = 0; i < parser->crowds.count; i++) {
@@ -96,39 +104,46 @@ static bool add_members(lz_parser *parser, const lz_crowd *crowd, uint32_t *last
     return true;
 }
 
-static bool names_crowd(const lz_story *story, const lz_term *fact)
+static bool names_anonymous(const lz_story *story, const lz_term *fact)
 {
     bool named = false;
     for (int i = 0; i < LZ_ARITY_MAX; i++) {
-        named |= lz_story_in_crowd(story, fact->args[i]);
+        named |= lz_story_is_anonymous(story, fact->args[i]);
     }
     return named;
 }
 
 // `layouts` sends fixed facts to the view's public store, which is what lets them be written here.
+// With no `self`, a later district gets only the facts that are about its copies.
 static bool apply_opening(lz_parser *parser, const lz_layout *layouts, const lz_effects *effects,
-                          lz_value self)
+                          lz_value self, uint32_t district)
 {
     lz_story *story = parser->story;
     lz_view view = lz_story_view(story, &story->truth, &story->public);
     lz_changes changes = {0};
     lz_view_resolve(&view, effects, &(lz_bindings){{self}}, LZ_NOTHING, &changes);
     bool allowed = true;
-    for (const lz_change *change = changes.items; allowed && change < changes.items + changes.count;
+    for (lz_change *change = changes.items; allowed && change < changes.items + changes.count;
          change++) {
+        lz_district_term(story, district, &change->fact);
+        if (district > 0 && self == LZ_NOTHING &&
+            !lz_story_is_anonymous(story, change->fact.args[0])) {
+            continue;
+        }
         lz_home home = story->layouts.items[lz_relation_predicate(change->fact.head)].home;
-        bool in_crowd = names_crowd(story, &change->fact);
+        bool anonymous = names_anonymous(story, &change->fact);
         const lz_signature *signature = &lz_story_predicate(story, change->fact.head)->signature;
-        if (home == LZ_HOME_PUBLIC && in_crowd) {
-            allowed = lz_parser_error(parser, signature->span,
-                                      "'%s' is public and changes, so it cannot name members of a "
-                                      "crowd; declare it 'visible' or 'secret'",
-                                      signature->name);
+        if (home == LZ_HOME_PUBLIC && anonymous) {
+            allowed =
+                lz_parser_error(parser, signature->span,
+                                "'%s' is public and changes, so it cannot name members of a "
+                                "crowd or what districts repeat; declare it 'visible' or 'secret'",
+                                signature->name);
         }
         lz_view writer = {layouts, &story->truth,
                           home == LZ_HOME_FIXED ? &story->fixed : &story->public};
         lz_view_change(&writer, change, (lz_provenance){0}, NULL);
-        if (home == LZ_HOME_FIXED && !in_crowd) {
+        if (home == LZ_HOME_FIXED && !anonymous) {
             writer.public = &story->fixed_named;
             lz_view_change(&writer, change, (lz_provenance){0}, NULL);
         }
@@ -164,12 +179,15 @@ static void make_opening_facts(lz_parser *parser)
         const lz_role *role = lz_story_role(story, object);
         add_kind_facts(story, object);
         for (uint32_t i = 0; allowed && role != NULL && i < role->initially.count; i++) {
-            allowed =
-                apply_opening(parser, layouts, &role->initially.items[i], lz_object_value(object));
+            allowed = apply_opening(parser, layouts, &role->initially.items[i],
+                                    lz_object_value(object), lz_district_of(story, object));
         }
     }
-    for (uint32_t i = 0; i < parser->initially.count; i++) {
-        apply_opening(parser, layouts, &parser->initially.items[i], LZ_NOTHING);
+    for (uint32_t district = 0; allowed && district < story->districts.count; district++) {
+        for (uint32_t i = 0; i < parser->initially.count; i++) {
+            allowed &=
+                apply_opening(parser, layouts, &parser->initially.items[i], LZ_NOTHING, district);
+        }
     }
     free(layouts);
 }
@@ -181,6 +199,8 @@ void lz_link_story(lz_parser *parser, uint32_t crowd_size)
     if (crowd_size != LZ_NONE) {
         scale_crowds(parser, crowd_size);
     }
+    lz_link_districts(parser, count_members(parser));
+    story->first_member = story->objects.count;
     uint32_t *last_numbers = lz_alloc(story->kinds.count, sizeof *last_numbers);
     for (uint32_t i = 0;
          i < parser->crowds.count && add_members(parser, &parser->crowds.items[i], last_numbers);) {

@@ -3,6 +3,15 @@
 
 typedef LZ_ARRAY(lz_effect) effect_list;
 
+static bool is_named(const lz_story *story, const lz_term *fact)
+{
+    bool named = true;
+    for (int i = 0; i < LZ_ARITY_MAX; i++) {
+        named &= !lz_story_is_anonymous(story, fact->args[i]);
+    }
+    return named;
+}
+
 static void connect_areas(lz_story *story, uint32_t door)
 {
     const lz_terrain *terrain = &story->terrain;
@@ -18,15 +27,19 @@ static void connect_areas(lz_story *story, uint32_t door)
             if (from != to) {
                 lz_store_add(is_fixed ? &story->fixed : &story->public, &fact, (lz_provenance){0});
             }
-            if (from != to && is_fixed) {
+            if (from != to && is_fixed && is_named(story, &fact)) {
                 lz_store_add(&story->fixed_named, &fact, (lz_provenance){0});
             }
         }
     }
 }
 
-static void make_known(effect_list *known, const lz_term *fact)
+// Those of a later district get the first district's facts, with their own copies in them.
+static void make_known(const lz_story *story, effect_list *known, const lz_term *fact)
 {
+    if (story->districts.count > 1 && !is_named(story, fact)) {
+        return;
+    }
     lz_effect effect = {LZ_EFFECT_ADD, {fact->head}};
     for (; fact->args[effect.pattern.count] != LZ_NOTHING; effect.pattern.count++) {
         effect.pattern.args[effect.pattern.count] =
@@ -53,7 +66,7 @@ static void place_obstacles(lz_story *story, effect_list *known)
         if (door != LZ_NONE) {
             terrain->sites.items[lz_value_object(walk.entry.fact.args[0])].tile =
                 terrain->map->doors.items[door].middle;
-            make_known(known, &walk.entry.fact);
+            make_known(story, known, &walk.entry.fact);
             LZ_PUSH(&blocked, door);
         }
     }
@@ -71,7 +84,7 @@ static void settle_doors(lz_story *story, effect_list *known)
             shut(story, door);
             fact.head = lz_relation_opposite(fact.head);
         }
-        make_known(known, &fact);
+        make_known(story, known, &fact);
         connect_areas(story, door);
     }
 }
@@ -112,7 +125,7 @@ static void place_things(lz_story *story, effect_list *known)
         } else if (lz_map_region(terrain->map, site->tile, LZ_SURFACE_FLOOR) != area) {
             site->tile = first_tile(story, at.args[0], area, starts);
         } else if (!lz_story_is_a(story, at.args[0], LZ_KIND_CHARACTER)) {
-            make_known(known, &at);
+            make_known(story, known, &at);
         }
     }
     free(starts);

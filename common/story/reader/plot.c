@@ -183,6 +183,7 @@ bool lz_read_plot(lz_parser *parser)
                                story->plot->name);
     }
     story->named_objects = story->objects.count; // Crowds have no members yet.
+    story->first_member = story->objects.count;
     story->plot = LZ_NEW(&story->arena, lz_plot, 1);
     story->plot->name = lz_parser_keep(parser, name);
     story->plot->span = name.span;

@@ -65,9 +65,12 @@ static bool read_held_rules(lz_parser *parser)
     return lz_parser_stop(parser);
 }
 
-static bool read_played(lz_parser *parser)
+static bool read_flag(lz_parser *parser)
 {
-    lz_parser_role(parser)->played = true;
+    lz_role *role = lz_parser_role(parser);
+    role->autoplays |= lz_token_is(parser->lexer.previous, "autoplay");
+    role->played |= lz_token_is(parser->lexer.previous, "played") || role->autoplays;
+    role->quiet |= lz_token_is(parser->lexer.previous, "quiet");
     return lz_parser_stop(parser);
 }
 
@@ -77,7 +80,9 @@ static bool read_role_block(lz_parser *parser, uint32_t role)
         {"at", LZ_PASS_BODIES, read_at},
         {"initially", LZ_PASS_BODIES, read_own_facts},
         {"believes", LZ_PASS_BODIES, read_own_facts},
-        {"played", LZ_PASS_BODIES, read_played},
+        {"played", LZ_PASS_BODIES, read_flag},
+        {"autoplay", LZ_PASS_BODIES, read_flag},
+        {"quiet", LZ_PASS_BODIES, read_flag},
         {"rules", LZ_PASS_BODIES, read_held_rules},
         {"prefer", LZ_PASS_LINKS, lz_read_preference},
         {"supertask", LZ_PASS_BODIES, lz_read_supertask},

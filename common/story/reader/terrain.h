@@ -8,6 +8,11 @@ bool lz_read_map(lz_parser *parser);
 /// Reports, at the keyword just taken, if the story has no `map` statement.
 bool lz_require_map(lz_parser *parser);
 
+// districts.c
+bool lz_read_districts(lz_parser *parser);
+/// Repeats the map for so many members of crowds, and adds its copies to the named objects.
+void lz_link_districts(lz_parser *parser, uint64_t members);
+
 // senses.c
 bool lz_read_sense(lz_parser *parser);
 

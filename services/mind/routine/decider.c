@@ -62,7 +62,7 @@ static void wake_up(const lz_thought *thought, routines *self)
 {
     const lz_story *story = thought->story;
     uint32_t id = thought->character->id;
-    uint32_t place_in_crowd = id > story->named_objects ? id - story->named_objects : 0;
+    uint32_t place_in_crowd = id > story->first_member ? id - story->first_member : 0;
     self->rng =
         lz_rng_stream(thought->setup->seed, lz_symbols_name(&story->object_names, id), "routines");
     self->day.has_begun = 1;
