@@ -70,5 +70,8 @@ bool lz_trips_read(const lz_source *source, const lz_map *map, lz_trips *trips, 
             read_trip(line, map, trips, diags);
         }
     }
+    if (trips->count == 0 && diags->errors == errors) {
+        lz_diags_error(diags, lz_line_at(source, 0), "this file lists no problems");
+    }
     return diags->errors == errors;
 }

@@ -30,8 +30,8 @@ typedef enum lz_happening {
     LZ_PERCEPT_ENTERED,
     LZ_PERCEPT_LEFT,
     LZ_PERCEPT_CHANGED,
-    LZ_PERCEPT_MET,      // Only in events: the mind gets the alert as a belief.
-    LZ_PERCEPT_STRENGTH, // Only in letters.
+    LZ_PERCEPT_MET,  // Only in events: the mind gets the alert as a belief.
+    LZ_PERCEPT_SAME, // Only in letters: a new strength, or the same description again.
 } lz_happening;
 
 /// LZ_MAIL_PERCEPT. If it is `described`, terms follow: all that the sense conveys of the subject.

@@ -84,7 +84,7 @@ static void send(lz_field *field, const lz_watcher *watcher, const lz_track *tra
         lz_words_put_terms(body, &field->facts);
     }
     lz_mail_end(field->outbox);
-    if (happening != LZ_PERCEPT_STRENGTH) {
+    if (happening != LZ_PERCEPT_SAME) {
         record(field, watcher, track, happening, (lz_term){0});
     }
 }
@@ -117,7 +117,7 @@ static void raise_alerts(lz_field *field, const lz_watcher *watcher, lz_track *t
     }
 }
 
-// Returns whether the description has changed, and if so leaves it in `field->facts`.
+// Returns whether the description has changed. If it could have, leaves it in `field->facts`.
 static bool describe_anew(lz_field *field, const lz_watcher *watcher, lz_track *track)
 {
     uint32_t version = field->versions.items[track->subject];
@@ -141,10 +141,14 @@ static void report_entry(lz_field *field, const lz_watcher *watcher, lz_track *t
 static void report_change(lz_field *field, const lz_watcher *watcher, lz_track *track,
                           uint32_t strength)
 {
+    // A change that was undone between two looks is no event, but the mind may have learnt of it
+    // by bumping or acting, so it gets the description again.
+    bool stirred = field->versions.items[track->subject] != track->version;
     bool changed = describe_anew(field, watcher, track);
-    if (changed || abs((int)strength - (int)track->strength) >= STRENGTH_STEP) {
+    if (changed || stirred || abs((int)strength - (int)track->strength) >= STRENGTH_STEP) {
         track->strength = strength;
-        send(field, watcher, track, changed ? LZ_PERCEPT_CHANGED : LZ_PERCEPT_STRENGTH, changed);
+        send(field, watcher, track, changed ? LZ_PERCEPT_CHANGED : LZ_PERCEPT_SAME,
+             changed || stirred);
     }
     raise_alerts(field, watcher, track);
 }

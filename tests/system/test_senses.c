@@ -131,6 +131,20 @@ static void test_senses_follow_a_walker_and_tell_how_near_it_is(void **state)
     lz_assert_contains(run.trace, "subject:ed,event:left");
 }
 
+static void test_senses_correct_a_belief_about_a_change_that_was_undone_between_looks(void **state)
+{
+    (void)state;
+    lz_rehearsed run = lz_rehearse_on(
+        court,
+        WATCHER("played. sense sight { every 2s. }") "action push(Self: character) { makes "
+                                                     "open(gate). }\n"
+                                                     "scenario s { wait 2s. do push(ann). makes "
+                                                     "~open(gate). wait 3s. }",
+        NULL);
+    lz_assert_contains(run.trace, "actor:ann,fact:~open(gate),source:seen");
+    assert_int_equal(lz_occurrences(run.trace, "event:changed"), 0);
+}
+
 static void test_senses_decide_who_witnesses_an_act(void **state)
 {
     (void)state;
@@ -171,6 +185,7 @@ int main(void)
         cmocka_unit_test(test_senses_rules_alter_a_percept),
         cmocka_unit_test(test_senses_raise_an_alert_each_time_its_condition_is_met),
         cmocka_unit_test(test_senses_follow_a_walker_and_tell_how_near_it_is),
+        cmocka_unit_test(test_senses_correct_a_belief_about_a_change_that_was_undone_between_looks),
         cmocka_unit_test(test_senses_decide_who_witnesses_an_act),
         cmocka_unit_test(test_senses_bound_a_crowd_and_never_let_it_hide_the_named),
     };

@@ -128,7 +128,7 @@ static lz_exit answer(const lz_arguments *arguments, const lz_map *map, const lz
 {
     lz_trips trips = {0};
     lz_exit status = read_trips(arguments, map, &trips) ? LZ_EXIT_DONE : LZ_EXIT_BAD_INPUT;
-    if (status == LZ_EXIT_DONE && trips.count == 0 && lz_flag_text(arguments, "scen") == NULL) {
+    if (status == LZ_EXIT_DONE && trips.count == 0) {
         print_survey(map, story);
     } else if (status == LZ_EXIT_DONE) {
         status = print_paths(map, &trips, lz_flag_text(arguments, "corners") != NULL);

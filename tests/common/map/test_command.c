@@ -103,6 +103,7 @@ static void test_path_names_the_line_and_column_of_a_mistake(void **state)
     expect(solve(HEADER "...\n...\n", "version 1\n0 m 3 2 0 0 3 0 1\n"), 2,
            "test.scen:2:13: error: expected a column from 0 to 2, found '3'");
     expect(solve(HEADER "...\n...\n", "0 m 4 2 0 0 1 0 1\n"), 2, "for a map of 4 by 2 tiles");
+    expect(solve(HEADER "...\n...\n", "version 1\n"), 2, "this file lists no problems");
     expect(solve(HEADER "...\n...\n", "0 0 1 0\n"), 2, "test.scen:1:1: error: found 4 fields");
 }
 
