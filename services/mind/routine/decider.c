@@ -235,9 +235,11 @@ static bool resume(const lz_occasion *occasion, routines *self)
     }
     if (!lz_errand_advance(thought, shelved)) {
         conclude(thought, self, shelved, LZ_SUCCEEDED);
+    } else if (!lz_errand_pick(occasion, shelved)) {
+        return false; // Its `while` may be failing only for as long as the character is away.
     } else if (!lz_errand_lasts(thought, shelved)) {
         conclude(thought, self, shelved, LZ_CANCELLED);
-    } else if (lz_errand_pick(occasion, shelved)) {
+    } else {
         lz_remark(thought, shelved, "returns to", true);
         self->day.current = *shelved;
         clear(&self->day, shelved);
