@@ -95,7 +95,7 @@ static void write_dead_end(writer *self, uint32_t id, lz_text *out)
         lz_text_printf(out, "    %s %s\n", move < self->tree->player_moves ? "do  " : "wait",
                        move_name(self, move));
     }
-    lz_text_printf(out, "    No repair: %s.\n\n", text_of(self, dead_end->reason));
+    lz_text_printf(out, "    Then %s.\n\n", text_of(self, dead_end->reason));
 }
 
 void lz_survey_write_text(const lz_survey *survey, uint32_t levels, lz_text *out)

@@ -149,11 +149,15 @@ static uint32_t never_broken_by(const lz_story *story, const lz_term *step)
     return LZ_NONE;
 }
 
+// A planner's `why` follows one way to the outcome out of many. That serves for the author's own
+// steps, but for a repair it may well blame a way that was never open.
 static void give_up_attempt(lz_repair *repair, const lz_story *story, const char *why)
 {
-    if (repair->is_opening || keeps_nothing(repair)) {
-        lz_text_printf(&repair->reason, "%s%s", repair->reason.count > 0 ? ". Otherwise " : "",
-                       why);
+    if (repair->is_opening) {
+        lz_text_add(&repair->reason, why);
+    } else if (keeps_nothing(repair)) {
+        lz_text_add(&repair->reason, repair->reason.count > 0 ? " or " : "no plan achieves ");
+        lz_course_write_outcome(&repair->reason, story, outcome_of(repair));
     }
     repair->attempt++;
     repair->is_done = repair->is_opening || outcome_of(repair) == story->plot->outcome_count;

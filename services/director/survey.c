@@ -18,12 +18,12 @@ typedef struct approach {
 typedef struct surveyor {
     lz_survey survey;
     const lz_tree *tree;
-    lz_table dead_end_ids;
-    lz_ids node_ids; // By position.
-    lz_ids first_in; // By position: a situation, plus one.
-    lz_ids next_in;  // By situation: the next in its position, plus one.
-    lz_ids visits;   // By position: the last node whose walk reached it, plus one.
-    lz_symbols seen; // The branches of the node in hand.
+    lz_table dead_end_ids; // By position.
+    lz_ids node_ids;       // By position.
+    lz_ids first_in;       // By position: a situation, plus one.
+    lz_ids next_in;        // By situation: the next in its position, plus one.
+    lz_ids visits;         // By position: the last node whose walk reached it, plus one.
+    lz_symbols seen;       // The branches of the node in hand.
 } surveyor;
 
 static uint32_t cost_of(const lz_tree *tree, const lz_edge *edge)
@@ -34,11 +34,11 @@ static uint32_t cost_of(const lz_tree *tree, const lz_edge *edge)
 static void note_dead_end(surveyor *self, const approach *ways, uint32_t from, const lz_edge *edge)
 {
     const lz_position *broken = &self->tree->positions.items[edge->position];
-    uint64_t key = lz_table_pair(broken->link, broken->reason);
+    uint64_t key = edge->position;
     if (lz_table_get(&self->dead_end_ids, key) == LZ_NONE) {
         lz_table_put(&self->dead_end_ids, key, self->survey.dead_ends.count);
         LZ_PUSH(&self->survey.dead_ends,
-                (lz_dead_end){broken->link, broken->reason, .cost = UINT64_MAX});
+                (lz_dead_end){broken->link, broken->reason, edge->position, .cost = UINT64_MAX});
     }
     lz_dead_end *end = &self->survey.dead_ends.items[lz_table_get(&self->dead_end_ids, key)];
     uint64_t cost = (uint64_t)ways[from].cost + cost_of(self->tree, edge);
@@ -57,8 +57,44 @@ static int compare_dead_ends(const void *left, const void *right)
     const lz_dead_end *first = left;
     const lz_dead_end *second = right;
     int order = lz_order((int64_t)first->cost, (int64_t)second->cost);
-    order = order != 0 ? order : lz_order(first->link, second->link);
-    return order != 0 ? order : lz_order(first->reason, second->reason);
+    return order != 0 ? order : lz_order(first->position, second->position);
+}
+
+// Whether `far` only adds to the deeds that lead to `near`. Walking about is no deed.
+static bool is_variant(const lz_tree *tree, const lz_dead_end *near, const lz_dead_end *far)
+{
+    bool covered = near->link == far->link && near->reason == far->reason;
+    for (uint32_t i = 0; covered && i < near->route.count; i++) {
+        uint32_t move = near->route.items[i];
+        const lz_move *made = &tree->moves.items[move];
+        const lz_action *action = &tree->story->actions.items[made->action.head];
+        covered =
+            move >= tree->player_moves || lz_ids_find(&far->route, move) != LZ_NONE ||
+            !lz_plot_touched_by(tree->story, made->fails ? &action->otherwise : &action->makes,
+                                LZ_BEARS_ON_PLAN);
+    }
+    return covered;
+}
+
+// Until now there has been one for each position.
+static void merge_dead_ends(surveyor *self)
+{
+    LZ_SORT(&self->survey.dead_ends, compare_dead_ends);
+    lz_dead_end *ends = self->survey.dead_ends.items;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < self->survey.dead_ends.count; i++) {
+        uint32_t same = 0;
+        while (same < kept && !is_variant(self->tree, &ends[same], &ends[i])) {
+            same++;
+        }
+        lz_table_put(&self->dead_end_ids, ends[i].position, same);
+        if (same == kept) {
+            ends[kept++] = ends[i];
+        } else {
+            LZ_FREE(&ends[i].route);
+        }
+    }
+    self->survey.dead_ends.count = kept;
 }
 
 // Dijkstra's search from the opening.
@@ -89,11 +125,7 @@ static void find_dead_ends(surveyor *self)
     }
     LZ_FREE(&open);
     free(ways);
-    LZ_SORT(&self->survey.dead_ends, compare_dead_ends);
-    for (uint32_t i = 0; i < self->survey.dead_ends.count; i++) {
-        const lz_dead_end *end = &self->survey.dead_ends.items[i];
-        lz_table_put(&self->dead_end_ids, lz_table_pair(end->link, end->reason), i);
-    }
+    merge_dead_ends(self);
 }
 
 static uint32_t node_for(surveyor *self, uint32_t position, uint32_t depth)
@@ -119,8 +151,7 @@ static void add_branch(surveyor *self, uint32_t depth, const lz_edge *edge)
         branch.target = lz_plot_foil_for(tree->story, &tree->moves.items[edge->move].action);
     } else if (broken->reason != LZ_NONE) {
         branch.fate = LZ_FATE_DEAD_END;
-        branch.target =
-            lz_table_get(&self->dead_end_ids, lz_table_pair(broken->link, broken->reason));
+        branch.target = lz_table_get(&self->dead_end_ids, edge->position);
     }
     uint32_t known = lz_symbols_count(&self->seen);
     if (lz_symbols_intern(&self->seen, &branch, sizeof branch) == known) {

@@ -28,10 +28,12 @@ typedef struct lz_survey_branch {
     uint32_t target; // A node, a dead end or a `fail` clause, by its fate.
 } lz_survey_branch;
 
-/// Threats that break the same link and cannot be repaired for the same reason are one dead end.
+/// A way to break a link beyond repair. Ways that only add more of the player's actions to it count
+/// as the same dead end.
 typedef struct lz_dead_end {
     uint32_t link;
     uint32_t reason;
+    uint32_t position;
     lz_ids route; // Moves from the opening, with the fewest of the player's and then of the plot's.
     uint64_t cost;
 } lz_dead_end;

@@ -287,6 +287,14 @@ static lz_condition keep_tests(lz_parser *parser, const test_list *tests)
         tests->count};
 }
 
+static bool continues_condition(lz_parser *parser)
+{
+    bool meets_step =
+        parser->is_among_steps &&
+        lz_token_find(lz_lexer_peek(&parser->lexer), &parser->story->action_names) != LZ_NONE;
+    return !meets_step && lz_parser_accept(parser, ",");
+}
+
 bool lz_read_condition(lz_parser *parser, lz_setting setting, lz_condition *condition)
 {
     test_list tests = {.count = 0};
@@ -298,7 +306,7 @@ bool lz_read_condition(lz_parser *parser, lz_setting setting, lz_condition *cond
         if (!read_test(parser, setting, &tests)) {
             return false;
         }
-    } while (lz_parser_accept(parser, ","));
+    } while (continues_condition(parser));
     if (!range_over_kinds(parser, &tests)) {
         return false;
     }

@@ -71,7 +71,8 @@ typedef struct lz_parser {
     uint32_t owner; // The action, supertask or scenario.
     lz_variable variables[LZ_VARIABLES_MAX];
     uint32_t variable_count;
-    uint32_t bound; // The variables that have a value by this point.
+    bool is_among_steps; // Whether a condition ends at a comma before an action.
+    uint32_t bound;      // The variables that have a value by this point.
 } lz_parser;
 
 /// A statement, or a line of a block, that starts with a keyword. `read` starts after that.

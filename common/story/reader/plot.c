@@ -41,10 +41,12 @@ static bool read_step(lz_parser *parser, lz_plot_step *step)
     if (!lz_parser_accept(parser, "when")) {
         return true;
     }
-    return lz_read_condition(parser, LZ_IN_TRUTH, &step->cue);
+    parser->is_among_steps = true;
+    bool read = lz_read_condition(parser, LZ_IN_TRUTH, &step->cue);
+    parser->is_among_steps = false;
+    return read;
 }
 
-// A comma after a cue would continue its condition, so `then` may stand for any comma.
 static bool read_steps(lz_parser *parser)
 {
     lz_plot *plot = parser->story->plot;
@@ -55,7 +57,7 @@ static bool read_steps(lz_parser *parser)
             return false;
         }
         plot->steps[plot->step_count++].thread = thread;
-    } while (lz_parser_accept(parser, ",") || lz_parser_accept(parser, "then"));
+    } while (lz_parser_accept(parser, ","));
     return lz_parser_stop(parser);
 }
 
