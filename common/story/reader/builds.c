@@ -184,20 +184,11 @@ void lz_inherit_builds(lz_story *story)
     static const lz_build usual = {DEFAULT_SPEED, LZ_SOUTH};
     cover_roles(story);
     lz_build *builds = story->terrain.builds.items;
-    lz_ids line = {0};
-    bool *done = lz_alloc(story->roles.count, sizeof *done);
-    for (uint32_t first = 0; first < story->roles.count; first++) {
-        for (uint32_t role = first; role != LZ_NONE && !done[role];
-             role = story->roles.items[role].parent) {
-            LZ_PUSH(&line, role);
-            done[role] = true;
-        }
-        while (line.count > 0) {
-            uint32_t role = line.items[--line.count];
-            uint32_t parent = story->roles.items[role].parent;
-            inherit(&story->terrain, &builds[role], parent != LZ_NONE ? &builds[parent] : &usual);
-        }
+    lz_ids order = lz_roles_parents_first(story);
+    for (uint32_t i = 0; i < order.count; i++) {
+        uint32_t parent = story->roles.items[order.items[i]].parent;
+        inherit(&story->terrain, &builds[order.items[i]],
+                parent != LZ_NONE ? &builds[parent] : &usual);
     }
-    free(done);
-    LZ_FREE(&line);
+    LZ_FREE(&order);
 }

@@ -28,26 +28,33 @@ static void inherit(lz_role *role, const lz_role *parent)
     }
 }
 
+lz_ids lz_roles_parents_first(const lz_story *story)
+{
+    bool *listed = lz_alloc(story->roles.count, sizeof *listed);
+    lz_ids order = {0};
+    for (uint32_t first = 0; first < story->roles.count; first++) {
+        uint32_t start = order.count;
+        for (uint32_t role = first; role != LZ_NONE && !listed[role];
+             role = story->roles.items[role].parent) {
+            LZ_INSERT(&order, start, role);
+            listed[role] = true;
+        }
+    }
+    free(listed);
+    return order;
+}
+
 void lz_inherit_roles(lz_parser *parser)
 {
     lz_story *story = parser->story;
-    bool *done = lz_alloc(story->roles.count, sizeof *done);
-    lz_ids line = {0};
-    for (uint32_t first = 0; first < story->roles.count; first++) {
-        for (uint32_t role = first; role != LZ_NONE && !done[role];
-             role = story->roles.items[role].parent) {
-            LZ_PUSH(&line, role);
-            done[role] = true;
-        }
-        while (line.count > 0) {
-            lz_role *role = &story->roles.items[line.items[--line.count]];
-            if (role->parent != LZ_NONE) {
-                inherit(role, &story->roles.items[role->parent]);
-            }
+    lz_ids order = lz_roles_parents_first(story);
+    for (uint32_t i = 0; i < order.count; i++) {
+        lz_role *role = &story->roles.items[order.items[i]];
+        if (role->parent != LZ_NONE) {
+            inherit(role, &story->roles.items[role->parent]);
         }
     }
-    LZ_FREE(&line);
-    free(done);
+    LZ_FREE(&order);
 }
 
 static uint64_t count_members(const lz_parser *parser)

@@ -206,6 +206,8 @@ void lz_link_plot(lz_parser *parser);
 bool lz_read_scenario(lz_parser *parser);
 
 // link.c: inheritance, crowds and the opening facts.
+/// Every role, each after its parent. The caller frees the list.
+lz_ids lz_roles_parents_first(const lz_story *story);
 void lz_inherit_roles(lz_parser *parser);
 void lz_link_story(lz_parser *parser, uint32_t crowd_size);
 

@@ -209,25 +209,16 @@ static void inherit_all(lz_parser *parser)
 {
     lz_story *story = parser->story;
     lz_psyche *psyches = story->psyches->roles.items;
-    bool *done = lz_alloc(story->roles.count, sizeof *done);
-    lz_ids line = {0};
-    for (uint32_t first = 0; first < story->roles.count; first++) {
-        for (uint32_t role = first; role != LZ_NONE && !done[role];
-             role = story->roles.items[role].parent) {
-            LZ_PUSH(&line, role);
-            done[role] = true;
-        }
-        while (line.count > 0) {
-            uint32_t role = line.items[--line.count];
-            uint32_t above = story->roles.items[role].parent;
-            const lz_psyche *parent = above != LZ_NONE ? &psyches[above] : NULL;
-            inherit_memory(story, role, parent);
-            lz_inherit_emotions(parser, &psyches[role], parent);
-            inherit_deciders(parser, &psyches[role], parent);
-        }
+    lz_ids order = lz_roles_parents_first(story);
+    for (uint32_t i = 0; i < order.count; i++) {
+        uint32_t role = order.items[i];
+        uint32_t above = story->roles.items[role].parent;
+        const lz_psyche *parent = above != LZ_NONE ? &psyches[above] : NULL;
+        inherit_memory(story, role, parent);
+        lz_inherit_emotions(parser, &psyches[role], parent);
+        inherit_deciders(parser, &psyches[role], parent);
     }
-    LZ_FREE(&line);
-    free(done);
+    LZ_FREE(&order);
 }
 
 static void check_feelings(lz_parser *parser)
