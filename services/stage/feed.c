@@ -10,13 +10,13 @@ enum {
     QUEUE_MAX = 100000, // Events for each subscriber.
     LINGER_MS = 500,
     TOPIC_MAX_BYTES = 1024,
-    LISTED_MAX = 64, // With more topics than this, it encodes every event and lets libzmq filter.
+    LISTED_MAX = 8192, // With more topics, it encodes every event and lets libzmq filter.
 };
 
 struct lz_feed {
     lz_bound bound;
     uint64_t sequence;
-    LZ_ARRAY(lz_text) listed;
+    LZ_ARRAY(lz_text) listed; // Sorted.
     uint32_t unlisted;
     lz_text topic;
     lz_text body;
@@ -62,27 +62,53 @@ const lz_traffic *lz_feed_traffic(const lz_feed *feed)
     return &feed->traffic;
 }
 
+static size_t shared_length(const lz_text *listed, const char *topic, size_t length)
+{
+    size_t shared = 0;
+    while (shared < listed->count && shared < length && listed->items[shared] == topic[shared]) {
+        shared++;
+    }
+    return shared;
+}
+
+// How many listed prefixes sort no later than the topic.
+static uint32_t rank_of(const lz_feed *feed, const char *topic, size_t length)
+{
+    uint32_t low = 0;
+    for (uint32_t high = feed->listed.count; low < high;) {
+        uint32_t middle = (low + high) / 2;
+        const lz_text *listed = &feed->listed.items[middle];
+        size_t shared = shared_length(listed, topic, length);
+        if (shared == listed->count || (shared < length && listed->items[shared] < topic[shared])) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
 static void subscribe(lz_feed *feed, const char *prefix, size_t length)
 {
     if (feed->listed.count == LISTED_MAX) {
         feed->unlisted++;
         return;
     }
-    LZ_PUSH(&feed->listed, (lz_text){0});
-    lz_text_add_bytes(&LZ_LAST(&feed->listed), prefix, length);
+    lz_text copy = {0};
+    lz_text_add_bytes(&copy, prefix, length);
+    LZ_INSERT(&feed->listed, rank_of(feed, prefix, length), copy);
 }
 
 static void unsubscribe(lz_feed *feed, const char *prefix, size_t length)
 {
-    for (uint32_t i = 0; i < feed->listed.count; i++) {
-        if (feed->listed.items[i].count == length &&
-            memcmp(feed->listed.items[i].items, prefix, length) == 0) {
-            LZ_FREE(&feed->listed.items[i]);
-            LZ_REMOVE(&feed->listed, i);
-            return;
-        }
+    uint32_t rank = rank_of(feed, prefix, length);
+    lz_text *last = rank > 0 ? &feed->listed.items[rank - 1] : NULL;
+    if (last != NULL && last->count == length && shared_length(last, prefix, length) == length) {
+        LZ_FREE(last);
+        LZ_REMOVE(&feed->listed, rank - 1);
+    } else {
+        feed->unlisted -= feed->unlisted > 0;
     }
-    feed->unlisted -= feed->unlisted > 0;
 }
 
 // XPUB passes on a topic's first subscription, and the end of its last.
@@ -105,15 +131,19 @@ uint32_t lz_feed_topics(const lz_feed *feed)
     return feed->listed.count + feed->unlisted;
 }
 
+// Any prefix of the topic is also a prefix of the last entry that sorts no later than the topic. So
+// if that entry is not one itself, only what the two share is left to try.
 static bool is_wanted(const lz_feed *feed)
 {
-    bool wanted = feed->unlisted > 0;
-    for (uint32_t i = 0; !wanted && i < feed->listed.count; i++) {
-        const lz_text *prefix = &feed->listed.items[i];
-        wanted = prefix->count <= feed->topic.count &&
-                 memcmp(prefix->items, feed->topic.items, prefix->count) == 0;
+    size_t length = feed->topic.count;
+    for (uint32_t rank; (rank = rank_of(feed, feed->topic.items, length)) > 0;) {
+        const lz_text *last = &feed->listed.items[rank - 1];
+        length = shared_length(last, feed->topic.items, length);
+        if (length == last->count) {
+            return true;
+        }
     }
-    return wanted;
+    return feed->unlisted > 0;
 }
 
 void lz_feed_publish(lz_feed *feed, const lz_story *story, uint32_t tick, const lz_event *event)
@@ -123,9 +153,12 @@ void lz_feed_publish(lz_feed *feed, const lz_story *story, uint32_t tick, const 
         return;
     }
     feed->topic.count = 0;
-    lz_text_printf(&feed->topic, "%s/%s/", lz_event_kind_name(event->kind),
-                   event->actor != LZ_NONE ? lz_symbols_name(&story->object_names, event->actor)
-                                           : "");
+    lz_text_add(&feed->topic, lz_event_kind_name(event->kind));
+    LZ_PUSH(&feed->topic, '/');
+    if (event->actor != LZ_NONE) {
+        lz_text_add(&feed->topic, lz_symbols_name(&story->object_names, event->actor));
+    }
+    LZ_PUSH(&feed->topic, '/');
     if (!is_wanted(feed)) {
         return;
     }

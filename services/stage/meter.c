@@ -155,6 +155,15 @@ static json_t *list_tick_times(const lz_meter *meter, uint64_t since)
     return times;
 }
 
+static uint32_t count_named_minds(const lz_story *story)
+{
+    uint32_t minds = 0;
+    for (uint32_t object = 0; object < story->named_objects; object++) {
+        minds += lz_story_role(story, object) != NULL;
+    }
+    return minds;
+}
+
 json_t *lz_meter_answer(const lz_meter *meter, const lz_story *story, const json_t *request)
 {
     const json_t *since = json_object_get(request, "since");
@@ -163,6 +172,7 @@ json_t *lz_meter_answer(const lz_meter *meter, const lz_story *story, const json
     }
     json_t *reply = lz_reply_ok();
     put(reply, "crowd", story->objects.count - story->first_member);
+    put(reply, "named", count_named_minds(story));
     put(reply, "ticks", meter->settled.ticks);
     describe_work(reply, &meter->settled);
     describe_costs(reply, &meter->settled);

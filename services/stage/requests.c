@@ -55,31 +55,40 @@ static json_t *read_argument(const lz_story *story, const json_t *given, uint32_
     return error;
 }
 
-static json_t *on_do(const lz_desk *desk, const json_t *request)
+json_t *lz_request_read_act(const lz_story *story, const json_t *request, lz_term *action)
 {
-    lz_term action = {0};
-    json_t *error = look_up(json_object_get(request, "action"), &desk->story->action_names,
-                            "action", &action.head);
+    json_t *error =
+        look_up(json_object_get(request, "action"), &story->action_names, "action", &action->head);
     if (error != NULL) {
         return error;
     }
-    const lz_signature *signature = &desk->story->actions.items[action.head].signature;
+    const lz_signature *signature = &story->actions.items[action->head].signature;
     const json_t *args = json_object_get(request, "args");
     if ((args != NULL && !json_is_array(args)) || json_array_size(args) != signature->arity) {
         return lz_reply_error(
             "bad_request", "'%s' takes a list of %u in 'args'%s", signature->name, signature->arity,
-            desk->story->actions.items[action.head].has_performer ? ", the performer first" : "");
+            story->actions.items[action->head].has_performer ? ", the performer first" : "");
     }
     for (uint32_t i = 0; i < signature->arity; i++) {
-        error = read_argument(desk->story, json_array_get(args, i), signature->kinds[i],
-                              &action.args[i]);
+        error =
+            read_argument(story, json_array_get(args, i), signature->kinds[i], &action->args[i]);
         if (error != NULL) {
             return error;
         }
     }
-    const char *refusal = lz_story_forbids(desk->story, &action);
+    const char *refusal = lz_story_forbids(story, action);
     if (refusal != NULL) {
         return lz_reply_error("forbidden", "cannot do '%s': %s", signature->name, refusal);
+    }
+    return NULL;
+}
+
+static json_t *on_do(const lz_desk *desk, const json_t *request)
+{
+    lz_term action = {0};
+    json_t *error = lz_request_read_act(desk->story, request, &action);
+    if (error != NULL) {
+        return error;
     }
     return json_pack("{sbsI}", "ok", true, "id", (json_int_t)lz_stage_do(desk->stage, &action));
 }

@@ -22,3 +22,6 @@ json_t *lz_desk_answer(const lz_desk *desk, const json_t *request, lz_job_header
 
 /// Whether the request is of a type that changes the run.
 bool lz_request_is_input(const json_t *request);
+
+/// Reads a `do` request into a zeroed term. Returns the error reply, or NULL if a client may do it.
+json_t *lz_request_read_act(const lz_story *story, const json_t *request, lz_term *action);

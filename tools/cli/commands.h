@@ -6,6 +6,7 @@
 extern const lz_command lz_command_run;
 extern const lz_command lz_command_serve;
 extern const lz_command lz_command_test;
+extern const lz_command lz_command_bench;
 extern const lz_command lz_command_direct;
 extern const lz_command lz_command_replay;
 extern const lz_command lz_command_status;
