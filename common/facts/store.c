@@ -6,7 +6,9 @@
 
 enum {
     PAGE_MAX = 64,
-    TURN_SHIFT = 28
+    TURN_SHIFT = 28,
+    PREFETCHED_PAGES = 2,
+    CACHE_LINE = 64,
 };
 
 static lz_term turn(const lz_term *fact, uint32_t position)
@@ -26,14 +28,41 @@ static void turn_back(lz_term *term, uint32_t position)
     term->args[position] = moved;
 }
 
+static uint64_t lead_of(const lz_term *fact)
+{
+    return (uint64_t)fact->head << 32 | fact->args[0];
+}
+
+static void mend_fence(lz_page *page)
+{
+    page->fence = lead_of(&LZ_LAST(page).fact);
+}
+
+static void prefetch(const lz_page *page)
+{
+    for (size_t offset = 0; offset < page->count * sizeof *page->items; offset += CACHE_LINE) {
+        __builtin_prefetch((const char *)page->items + offset);
+    }
+}
+
+void lz_store_prefetch(const lz_store *store)
+{
+    for (uint32_t i = 0; i < store->pages.count && i < PREFETCHED_PAGES; i++) {
+        prefetch(&store->pages.items[i]);
+    }
+}
+
 // The first page that could hold `fact`. The store must have a page.
 static uint32_t page_for(const lz_store *store, const lz_term *fact)
 {
     uint32_t low = 0;
     uint32_t high = store->pages.count - 1;
+    uint64_t lead = lead_of(fact);
     while (low < high) {
         uint32_t middle = (low + high) / 2;
-        if (lz_term_compare(&LZ_LAST(&store->pages.items[middle]).fact, fact) < 0) {
+        const lz_page *page = &store->pages.items[middle];
+        if (page->fence != lead ? page->fence < lead
+                                : lz_term_compare(&LZ_LAST(page).fact, fact) < 0) {
             low = middle + 1;
         } else {
             high = middle;
@@ -42,17 +71,16 @@ static uint32_t page_for(const lz_store *store, const lz_term *fact)
     return low;
 }
 
+// The halving has no branch to mispredict, and leaves only facts with the same lead to step over.
 static uint32_t position_for(const lz_page *page, const lz_term *fact)
 {
+    uint64_t lead = lead_of(fact);
     uint32_t low = 0;
-    uint32_t high = page->count;
-    while (low < high) {
-        uint32_t middle = (low + high) / 2;
-        if (lz_term_compare(&page->items[middle].fact, fact) < 0) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
+    for (uint32_t left = page->count; left > 1; left -= left / 2) {
+        low += lead_of(&page->items[low + left / 2 - 1].fact) < lead ? left / 2 : 0;
+    }
+    while (low < page->count && lz_term_compare(&page->items[low].fact, fact) < 0) {
+        low++;
     }
     return low;
 }
@@ -62,6 +90,7 @@ static bool holds_at(const lz_page *page, uint32_t position, const lz_term *fact
     return position < page->count && lz_term_equal(&page->items[position].fact, fact);
 }
 
+// Facts that arrive in order never come back to the lower half, so it gives up its spare room.
 static void split(lz_store *store, uint32_t index)
 {
     lz_page upper = {0};
@@ -69,6 +98,10 @@ static void split(lz_store *store, uint32_t index)
     lz_page *lower = &store->pages.items[index];
     lower->count -= upper.count;
     memcpy(upper.items, lower->items + lower->count, upper.count * sizeof *upper.items);
+    lower->capacity = lower->count;
+    lower->items = lz_realloc(lower->items, lower->count * sizeof *lower->items);
+    mend_fence(lower);
+    mend_fence(&upper);
     LZ_INSERT(&store->pages, index + 1, upper);
 }
 
@@ -84,6 +117,7 @@ static bool insert(lz_store *store, lz_entry entry)
         return false;
     }
     LZ_INSERT(page, position, entry);
+    mend_fence(page);
     if (page->count == PAGE_MAX) {
         split(store, index);
     }
@@ -105,6 +139,8 @@ static bool erase(lz_store *store, const lz_term *fact)
     if (page->count == 0) {
         LZ_FREE(page);
         LZ_REMOVE(&store->pages, index);
+    } else {
+        mend_fence(page);
     }
     return true;
 }

@@ -26,7 +26,12 @@ typedef struct lz_entry {
     lz_provenance provenance;
 } lz_entry;
 
-typedef LZ_ARRAY(lz_entry) lz_page;
+typedef struct lz_page {
+    lz_entry *items;
+    uint32_t count;
+    uint32_t capacity;
+    uint64_t fence; // The last fact's head and first argument, so that a search need not visit it.
+} lz_page;
 
 typedef struct lz_store {
     LZ_ARRAY(lz_page) pages; // None is empty.
@@ -63,6 +68,9 @@ lz_walk lz_store_walk(const lz_store *store, const lz_term *wanted);
 void lz_walk_skip_to(lz_walk *walk, lz_value least);
 
 bool lz_walk_next(lz_walk *walk);
+
+/// Starts to load a small store into the processor's cache, ahead of several look-ups in it.
+void lz_store_prefetch(const lz_store *store);
 
 /// Adds every fact of `from`.
 void lz_store_add_all(lz_store *store, const lz_store *from);

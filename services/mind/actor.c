@@ -144,6 +144,7 @@ static lz_thought *attend(shard *self, uint32_t index)
     lz_character *character = &self->characters.items[index];
     if (!character->stirred) {
         character->stirred = true;
+        lz_store_prefetch(&character->beliefs);
         LZ_PUSH(&self->stirred, index);
     }
     self->thought.character = character;
