@@ -1,6 +1,8 @@
 // Keeps track of where everything is, and of which watchers have reason to look again.
 #include "perception/field.h"
 
+#include <string.h>
+
 static void set_mark(lz_marks *marks, uint32_t number, bool marked)
 {
     uint64_t *word = &marks->words.items[number / 64];
@@ -39,12 +41,43 @@ static void rouse(lz_field *field, uint32_t object)
     }
 }
 
+static bool are_sensed_alike(const lz_story *story, uint32_t kind, uint32_t other)
+{
+    for (uint32_t i = 0; i < story->terrain.senses.count; i++) {
+        const lz_sense *sense = &story->terrain.senses.items[i];
+        if (lz_sense_notices(story, sense, kind) != lz_sense_notices(story, sense, other)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void group_crowds(lz_field *field)
+{
+    const lz_story *story = field->story;
+    lz_ids *kinds = &field->crowd_kinds;
+    LZ_RESIZE(&field->kind_groups, story->kinds.count);
+    for (uint32_t object = story->first_member; object < story->objects.count; object++) {
+        uint32_t kind = story->objects.items[object].kind;
+        if (field->kind_groups.items[kind] != 0) {
+            continue;
+        }
+        uint32_t alike = 0;
+        while (alike < kinds->count && !are_sensed_alike(story, kind, kinds->items[alike])) {
+            alike++;
+        }
+        if (alike == kinds->count) {
+            LZ_PUSH(kinds, kind);
+        }
+        field->kind_groups.items[kind] = LZ_GROUP_CROWDS + alike;
+    }
+}
+
 static uint32_t group_of(const lz_field *field, uint32_t object)
 {
     const lz_story *story = field->story;
     if (object >= story->first_member) {
-        return LZ_GROUP_CROWDS +
-               lz_ids_find(&field->crowd_kinds, story->objects.items[object].kind);
+        return field->kind_groups.items[story->objects.items[object].kind];
     }
     return story->terrain.sites.items[object].door != LZ_NONE ? LZ_GROUP_DOORS : LZ_GROUP_NAMED;
 }
@@ -96,11 +129,7 @@ lz_field *lz_field_create(const lz_actor_setup *setup, const lz_places *places)
     const lz_story *story = setup->story;
     lz_field *field = lz_alloc(1, sizeof *field);
     *field = (lz_field){story, places, setup->rate};
-    for (uint32_t object = story->first_member; object < story->objects.count; object++) {
-        if (lz_ids_find(&field->crowd_kinds, story->objects.items[object].kind) == LZ_NONE) {
-            LZ_PUSH(&field->crowd_kinds, story->objects.items[object].kind);
-        }
-    }
+    group_crowds(field);
     field->index = lz_index_make(story->terrain.map, LZ_GROUP_CROWDS + field->crowd_kinds.count);
     LZ_PUSH(&field->first_watchers, 0);
     for (uint32_t object = 0; object < story->objects.count; object++) {
@@ -115,6 +144,7 @@ lz_field *lz_field_create(const lz_actor_setup *setup, const lz_places *places)
     }
     field->changed.listed = lz_alloc(field->index.across * field->index.down, sizeof(bool));
     field->stirred.listed = lz_alloc(field->index.across * field->index.down, sizeof(bool));
+    field->roused = lz_alloc(field->index.across * field->index.down, sizeof(bool));
     take_first_facts(field);
     return field;
 }
@@ -131,15 +161,25 @@ void lz_field_destroy(lz_field **field)
     for (uint32_t i = 0; i < gone->watchers.count; i++) {
         LZ_FREE(&gone->watchers.items[i].tracks);
     }
-    void *lists[] = {gone->crowd_kinds.items,    gone->legs.items,
-                     gone->walkers.words.items,  gone->shut,
-                     gone->versions.items,       gone->watchers.items,
-                     gone->first_watchers.items, gone->restless.words.items,
-                     gone->changed.list.items,   gone->changed.listed,
-                     gone->stirred.list.items,   gone->stirred.listed,
-                     gone->objects.items,        gone->tiles.items,
-                     gone->seen.items,           gone->facts.items,
-                     gone->alterations.items};
+    void *lists[] = {gone->crowd_kinds.items,
+                     gone->legs.items,
+                     gone->walkers.words.items,
+                     gone->shut,
+                     gone->versions.items,
+                     gone->watchers.items,
+                     gone->first_watchers.items,
+                     gone->restless.words.items,
+                     gone->changed.list.items,
+                     gone->changed.listed,
+                     gone->stirred.list.items,
+                     gone->stirred.listed,
+                     gone->objects.items,
+                     gone->tiles.items,
+                     gone->seen.items,
+                     gone->facts.items,
+                     gone->alterations.items,
+                     gone->kind_groups.items,
+                     gone->roused};
     for (size_t i = 0; i < LZ_COUNT(lists); i++) {
         free(lists[i]);
     }
@@ -240,7 +280,9 @@ static void stir_around(lz_field *field, uint32_t cell)
     for (uint32_t row = y > reach ? y - reach : 0; row <= y + reach && row < index->down; row++) {
         for (uint32_t column = x > reach ? x - reach : 0;
              column <= x + reach && column < index->across; column++) {
-            list_cell(&field->stirred, row * index->across + column);
+            if (!field->roused[row * index->across + column]) {
+                list_cell(&field->stirred, row * index->across + column);
+            }
         }
     }
 }
@@ -257,6 +299,7 @@ static void rouse_the_disturbed(lz_field *field)
     while (field->stirred.list.count > 0) {
         uint32_t cell = field->stirred.list.items[--field->stirred.list.count];
         field->stirred.listed[cell] = false;
+        field->roused[cell] = true; // Whoever comes in later is roused by its own move.
         field->objects.count = 0;
         lz_index_list(&field->index, cell, &field->objects);
         for (uint32_t i = 0; i < field->objects.count; i++) {
@@ -271,6 +314,15 @@ static void rouse_the_disturbed(lz_field *field)
     field->rules_stirred = false;
 }
 
+static void calm(lz_field *field, uint32_t watcher)
+{
+    lz_tile tile = lz_field_tile(field, field->watchers.items[watcher].character);
+    set_mark(&field->restless, watcher, false);
+    if (tile != LZ_NONE) {
+        field->roused[lz_index_cell(&field->index, tile)] = false;
+    }
+}
+
 // At the first tick everyone looks, so that nobody makes its first decision blind.
 uint32_t lz_field_watch(lz_field *field, uint32_t tick, lz_outbox *outbox)
 {
@@ -280,7 +332,7 @@ uint32_t lz_field_watch(lz_field *field, uint32_t tick, lz_outbox *outbox)
          i = next_mark(&field->restless, i + 1)) {
         lz_watcher *watcher = &field->watchers.items[i];
         if (tick == 0 || (tick + watcher->character) % watcher->period == 0) {
-            set_mark(&field->restless, i, false);
+            calm(field, i);
             lz_field_look(field, watcher);
             lz_field_report(field, watcher);
         }
@@ -329,6 +381,7 @@ void lz_field_snapshot(const lz_field *field, lz_words *words)
 void lz_field_restore(lz_field *field, lz_reader *reader)
 {
     lz_index_restore(&field->index, field->story->terrain.map, reader);
+    memset(field->roused, 0, (size_t)field->index.across * field->index.down * sizeof(bool));
     lz_read_ids(reader, &field->versions);
     reader->failed |= field->versions.count != field->legs.count;
     lz_store_restore(&field->truth, reader);

@@ -7,7 +7,7 @@
 #include "perception/places.h"
 #include "wire/terrain.h"
 
-/// The groups of the index. Each kind that has a crowd has one more.
+/// The groups of the index. Crowds that every sense treats alike share one more.
 enum {
     LZ_GROUP_DOORS,
     LZ_GROUP_NAMED,
@@ -49,7 +49,8 @@ typedef struct lz_field {
     const lz_places *places;
     uint32_t rate;
     uint32_t range;     // The longest of any sense.
-    lz_ids crowd_kinds; // By group, from LZ_GROUP_CROWDS on.
+    lz_ids crowd_kinds; // By group, from LZ_GROUP_CROWDS on: one of its kinds.
+    lz_ids kind_groups; // By kind: the group of its crowds, or 0 if it has none.
     lz_index index;
     LZ_ARRAY(lz_leg) legs; // By object. Only those of `walkers` mean anything.
     lz_marks walkers;
@@ -61,6 +62,7 @@ typedef struct lz_field {
     LZ_ARRAY(lz_watcher) watchers;
     lz_ids first_watchers; // By object, and one more at the end.
     lz_marks restless;     // The watchers that are to look again.
+    bool *roused; // By cell: true only if all its watchers are restless. It changes no result.
 
     // For the step under way.
     lz_outbox *outbox;
@@ -94,6 +96,8 @@ void lz_field_snapshot(const lz_field *field, lz_words *words);
 void lz_field_restore(lz_field *field, lz_reader *reader);
 
 // looking.c
+bool lz_sense_notices(const lz_story *story, const lz_sense *sense, uint32_t kind);
+
 /// Replaces `field->seen` with the subjects that the watcher perceives, and their strengths.
 void lz_field_look(lz_field *field, const lz_watcher *watcher);
 

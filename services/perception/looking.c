@@ -42,7 +42,7 @@ bool lz_field_hides(const lz_field *field, uint32_t character, const lz_sense *s
     return false;
 }
 
-static bool notices(const lz_story *story, const lz_sense *sense, uint32_t kind)
+bool lz_sense_notices(const lz_story *story, const lz_sense *sense, uint32_t kind)
 {
     for (uint32_t i = 0; i < sense->notices.count; i++) {
         if (lz_kind_within(story, kind, sense->notices.items[i])) {
@@ -101,7 +101,7 @@ static void consider(look *self, uint32_t subject, uint32_t strength)
     if (subject == self->character || is_seen(field, subject)) {
         return;
     }
-    if (notices(field->story, self->sense, field->story->objects.items[subject].kind) &&
+    if (lz_sense_notices(field->story, self->sense, field->story->objects.items[subject].kind) &&
         !lz_field_hides(field, self->character, self->sense, subject)) {
         LZ_PUSH(&field->seen, (lz_track){subject, strength});
         self->vacancies--;
@@ -168,7 +168,7 @@ void lz_field_look(lz_field *field, const lz_watcher *watcher)
         }
     }
     for (uint32_t i = 0; i < field->crowd_kinds.count; i++) {
-        if (notices(field->story, sense, field->crowd_kinds.items[i])) {
+        if (lz_sense_notices(field->story, sense, field->crowd_kinds.items[i])) {
             look_for(&self, LZ_GROUP_CROWDS + i);
         }
     }
@@ -184,7 +184,7 @@ static bool perceives(const lz_field *field, uint32_t character, uint32_t subjec
     for (uint32_t i = first[0]; i < first[1]; i++) {
         const lz_sense *sense = lz_watcher_sense(field, &field->watchers.items[i]);
         if (character == subject ||
-            (notices(field->story, sense, field->story->objects.items[subject].kind) &&
+            (lz_sense_notices(field->story, sense, field->story->objects.items[subject].kind) &&
              strength_of(field, character, sense, subject) > 0)) {
             return true;
         }
