@@ -57,9 +57,41 @@ static int compare_places(const void *left, const void *right)
     return (first > second) - (first < second);
 }
 
+// A stable radix sort by sender. The stage does this while every worker waits.
+static void sort_line(lz_stage *stage, uint64_t used_bits)
+{
+    enum {
+        SHORT_LINE = 128,
+        DIGIT_BITS = 9,
+        DIGITS = 1 << DIGIT_BITS,
+    };
+    if (stage->line.count <= SHORT_LINE) {
+        LZ_SORT(&stage->line, compare_places);
+        return;
+    }
+    LZ_RESIZE(&stage->spare_line, stage->line.count);
+    for (int shift = 32; shift < 64 && used_bits >> shift != 0; shift += DIGIT_BITS) {
+        const lz_letter_line unsorted = stage->line;
+        uint32_t starts[DIGITS + 1] = {0};
+        for (uint32_t i = 0; i < unsorted.count; i++) {
+            starts[(unsorted.items[i].order >> shift) % DIGITS + 1]++;
+        }
+        for (int digit = 1; digit < DIGITS; digit++) {
+            starts[digit] += starts[digit - 1];
+        }
+        for (uint32_t i = 0; i < unsorted.count; i++) {
+            stage->spare_line.items[starts[(unsorted.items[i].order >> shift) % DIGITS]++] =
+                unsorted.items[i];
+        }
+        stage->line = stage->spare_line;
+        stage->spare_line = unsorted;
+    }
+}
+
 void lz_stage_post(lz_stage *stage, const lz_job_list *jobs)
 {
     bool in_order = true;
+    uint64_t used_bits = 0;
     lz_mail mail;
     stage->line.count = 0;
     for (uint32_t i = 0; i < jobs->count; i++) {
@@ -71,11 +103,12 @@ void lz_stage_post(lz_stage *stage, const lz_job_list *jobs)
             lz_place_in_line place = {(uint64_t)(uint32_t)(mail.from + 1) << 32 | stage->line.count,
                                       letter};
             in_order &= stage->line.count == 0 || LZ_LAST(&stage->line).order < place.order;
+            used_bits |= place.order;
             LZ_PUSH(&stage->line, place);
         }
     }
     if (!in_order) {
-        LZ_SORT(&stage->line, compare_places);
+        sort_line(stage, used_bits);
     }
     for (uint32_t i = 0; i < stage->line.count; i++) {
         lz_reader letter = lz_reader_over(stage->line.items[i].letter, SIZE_MAX); // Checked above.

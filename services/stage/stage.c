@@ -48,6 +48,7 @@ void lz_stage_destroy(lz_stage **stage)
     LZ_FREE(&gone->waiting);
     LZ_FREE(&gone->running);
     LZ_FREE(&gone->line);
+    LZ_FREE(&gone->spare_line);
     LZ_FREE(&gone->events);
     free(gone);
     *stage = NULL;

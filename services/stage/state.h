@@ -21,6 +21,8 @@ typedef struct lz_place_in_line {
     const uint32_t *letter;
 } lz_place_in_line;
 
+typedef LZ_ARRAY(lz_place_in_line) lz_letter_line;
+
 typedef LZ_ARRAY(lz_job *) lz_job_list;
 
 struct lz_stage {
@@ -38,7 +40,8 @@ struct lz_stage {
     // For the tick under way.
     lz_job jobs[LZ_STATEFUL_ACTORS];
     lz_job_list running;
-    LZ_ARRAY(lz_place_in_line) line;
+    lz_letter_line line;
+    lz_letter_line spare_line;
     lz_words events;
 };
 
