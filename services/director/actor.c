@@ -56,6 +56,7 @@ static void destroy(void *actor)
     lz_course_free(&self->course);
     LZ_FREE(&self->foilable);
     LZ_FREE(&self->orders);
+    LZ_FREE(&self->failures);
     LZ_FREE(&self->foiled);
     LZ_FREE(&self->facts);
     free(self);
@@ -174,6 +175,7 @@ static void snapshot(const void *actor, lz_words *words)
     lz_store_snapshot(&self->truth.store, words);
     lz_course_put(&self->course, words);
     LZ_PUT_RECORDS(words, &self->orders);
+    lz_words_put_terms(words, &self->failures);
     LZ_PUT_RECORDS(words, &self->foiled);
 }
 
@@ -189,6 +191,7 @@ static void restore(void *actor, lz_reader *reader)
     lz_store_restore(&self->truth.store, reader);
     lz_course_read(&self->course, self->story, reader);
     LZ_READ_RECORDS(reader, &self->orders);
+    lz_read_terms(reader, &self->failures);
     LZ_READ_RECORDS(reader, &self->foiled);
 }
 

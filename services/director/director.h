@@ -36,6 +36,7 @@ typedef struct lz_director {
     lz_course course;
     LZ_ARRAY(lz_order_given) orders;
     uint32_t tickets;      // How many it has handed out.
+    lz_terms failures;     // Steps that could not be performed, since it last had no way round one.
     lz_foiled_list foiled; // As the world has them.
 
     // For the tick under way, in which it is stepped until its questions are answered.

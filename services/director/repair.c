@@ -18,7 +18,7 @@ static bool keeps_nothing(const lz_repair *repair)
     return repair->attempt > 0 && repair->attempt % 2 == 0;
 }
 
-lz_repair lz_repair_make(const lz_terms *facts, const lz_course *broken, const lz_term *failed)
+lz_repair lz_repair_make(const lz_terms *facts, const lz_course *broken, const lz_terms *failed)
 {
     lz_repair repair = {.broken.outcome = broken->outcome, .attempt = failed != NULL};
     for (uint32_t i = 0; i < facts->count; i++) {
@@ -27,8 +27,8 @@ lz_repair lz_repair_make(const lz_terms *facts, const lz_course *broken, const l
     for (uint32_t i = 0; i < broken->steps.count; i++) {
         LZ_PUSH(&repair.broken.steps, broken->steps.items[i]);
     }
-    if (failed != NULL) {
-        LZ_PUSH(&repair.banned, *failed);
+    for (uint32_t i = 0; failed != NULL && i < failed->count; i++) {
+        LZ_PUSH(&repair.banned, failed->items[i]);
     }
     return repair;
 }

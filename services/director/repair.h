@@ -30,8 +30,8 @@ typedef struct lz_repair {
     lz_text reason;   // Why there is none.
 } lz_repair;
 
-/// Copies its arguments. Unless `failed` is NULL, that step is dropped and not used again.
-lz_repair lz_repair_make(const lz_terms *facts, const lz_course *broken, const lz_term *failed);
+/// Copies its arguments. Unless `failed` is NULL, those steps are dropped and not used again.
+lz_repair lz_repair_make(const lz_terms *facts, const lz_course *broken, const lz_terms *failed);
 
 lz_repair lz_repair_opening(const lz_story *story, const lz_terms *facts);
 

@@ -55,7 +55,7 @@ static void copy_course(lz_course *to, const lz_course *from)
     }
 }
 
-static void plan_live(lz_director *self, const lz_course *broken, const lz_term *failed,
+static void plan_live(lz_director *self, const lz_course *broken, const lz_terms *failed,
                       remedy *found)
 {
     uint64_t key = lz_book_key(&self->facts, broken) + (failed != NULL);
@@ -76,7 +76,7 @@ static void plan_live(lz_director *self, const lz_course *broken, const lz_term 
 }
 
 // For the facts that `look` took last. The caller frees the remedy's course.
-static remedy find_remedy(lz_director *self, const lz_course *broken, const lz_term *failed)
+static remedy find_remedy(lz_director *self, const lz_course *broken, const lz_terms *failed)
 {
     const lz_branch *branch =
         failed == NULL ? lz_book_find(&self->book, &self->facts, broken) : NULL;
@@ -118,6 +118,8 @@ static void change_course(lz_director *self, const remedy *found, bool holds, co
     } else if (!holds && self->phase == LZ_PLOT_RUNNING) {
         announce_dead_end(self, found->reason);
         self->phase = LZ_PLOT_STUCK;
+    } else if (holds) {
+        self->failures.count = 0;
     }
 }
 
@@ -129,10 +131,12 @@ bool lz_director_steer(lz_director *self)
     if (has_failure) {
         lz_write_action(&link, self->story, &self->failed);
         lz_text_add(&link, " could not be performed");
+        LZ_PUSH(&self->failures, self->failed);
+        lz_terms_sort_unique(&self->failures);
     }
     remedy found = {.is_known = true};
     if (!holds || has_failure) {
-        found = find_remedy(self, &self->course, has_failure ? &self->failed : NULL);
+        found = find_remedy(self, &self->course, has_failure ? &self->failures : NULL);
         if (found.is_known) {
             change_course(self, &found, holds, lz_text_string(&link));
             self->failed.head = LZ_NONE;

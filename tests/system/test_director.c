@@ -150,6 +150,16 @@ static void test_director_goes_round_a_directive_that_fails_or_hangs(void **stat
     }
 }
 
+static void test_director_gives_up_on_a_character_that_does_nothing(void **state)
+{
+    (void)state;
+    const char *plot = "plot alarm { outcome lit. otherwise outcome rung. patience 3s. }";
+    lz_rehearsed run =
+        lz_rehearse(story_with(plot, "expect within 10s rung."),
+                    "sequential behavior oil() { wait; } sequential behavior torch() { wait; }");
+    assert_int_equal(lz_occurrences(run.trace, "could not be performed"), 2);
+}
+
 static void test_director_waits_for_a_cue_but_not_for_ever(void **state)
 {
     (void)state;
@@ -332,6 +342,7 @@ int main(void)
         cmocka_unit_test(test_director_plans_live_for_another_characters_interference),
         cmocka_unit_test(test_director_plans_live_beyond_its_depth),
         cmocka_unit_test(test_director_goes_round_a_directive_that_fails_or_hangs),
+        cmocka_unit_test(test_director_gives_up_on_a_character_that_does_nothing),
         cmocka_unit_test(test_director_waits_for_a_cue_but_not_for_ever),
         cmocka_unit_test(test_marked_action_fails_only_where_no_repair_exists),
         cmocka_unit_test(test_repair_never_uses_a_step_that_is_prohibited),
