@@ -52,18 +52,18 @@ typedef struct lz_director {
 } lz_director;
 
 // steering.c
-void lz_director_open(lz_director *director);
+void lz_director_open(lz_director *self);
 /// Changes course if the truth calls for it. Returns false if it waits for the planners.
-bool lz_director_steer(lz_director *director);
+bool lz_director_steer(lz_director *self);
 /// Tells the world which of the player's actions are to fail. Returns likewise.
-bool lz_director_guard(lz_director *director);
+bool lz_director_guard(lz_director *self);
 
 // orders.c
 /// Gives the orders for the steps that are ready, and takes back any others.
-void lz_director_give_orders(lz_director *director);
+void lz_director_give_orders(lz_director *self);
 /// An act has ended. Its event comes before those of the facts that it changed.
-void lz_director_see_act(lz_director *director, const lz_term *action, lz_status status);
-void lz_director_take_report(lz_director *director, const lz_report *report);
-void lz_director_check_deadlines(lz_director *director);
+void lz_director_see_act(lz_director *self, const lz_term *action, lz_status status);
+void lz_director_take_report(lz_director *self, const lz_report *report);
+void lz_director_check_deadlines(lz_director *self);
 /// The tick of the next deadline, or LZ_NONE.
-uint32_t lz_director_next_deadline(const lz_director *director);
+uint32_t lz_director_next_deadline(const lz_director *self);
