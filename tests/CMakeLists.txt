@@ -1,5 +1,6 @@
 add_subdirectory(support)
 lazzi_add_folders(tests/common)
 lazzi_add_folders(tests/services)
+lazzi_add_folders(tests/tools)
 add_subdirectory(system)
 add_subdirectory(cluster)

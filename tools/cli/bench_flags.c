@@ -111,6 +111,9 @@ static bool check_clashes(const lz_bench_plan *plan, const lz_arguments *argumen
     } else if (lz_flag_text(arguments, "find-max") != NULL &&
                (plan->crowds.count > 1 || plan->workers.count > 1 || plan->crowds.items[0] == 0)) {
         clash = "--find-max starts from one crowd of at least 1, on one count of workers";
+    } else if (plan->is_series && (lz_flag_text(arguments, "record") != NULL ||
+                                   lz_flag_text(arguments, "trace") != NULL)) {
+        clash = "--record and --trace hold one run, so they cannot go with a sweep or --find-max";
     }
     if (clash != NULL) {
         lz_command_error("%s", clash);
@@ -121,7 +124,7 @@ static bool check_clashes(const lz_bench_plan *plan, const lz_arguments *argumen
 static void pass_on_flags(lz_bench_plan *plan, const lz_arguments *arguments)
 {
     static const char *const names[] = {"rate",      "seed",  "scenario", "embedded",
-                                        "no-caches", "trace", "record"};
+                                        "no-caches", "trace", "record",   "tree"};
     for (size_t i = 0; i < LZ_COUNT(names); i++) {
         const char *value = lz_flag_text(arguments, names[i]);
         if (value != NULL) {
@@ -175,12 +178,16 @@ static bool read_story(lz_bench_plan *plan, const lz_arguments *arguments)
 bool lz_bench_plan_read(lz_bench_plan *plan, const lz_arguments *arguments)
 {
     *plan = (lz_bench_plan){.repertoire = lz_repertoire_make()};
-    if (!read_numbers(plan, arguments) || !check_clashes(plan, arguments)) {
+    if (!read_numbers(plan, arguments)) {
+        return false;
+    }
+    bool searches = lz_flag_text(arguments, "find-max") != NULL;
+    plan->is_series = searches || plan->crowds.count > 1 || plan->workers.count > 1;
+    if (!check_clashes(plan, arguments)) {
         return false;
     }
     bool is_town = arguments->operands.count == 0;
-    if (plan->crowds.items[0] == LZ_NONE &&
-        (is_town || lz_flag_text(arguments, "find-max") != NULL)) {
+    if (plan->crowds.items[0] == LZ_NONE && (is_town || searches)) {
         plan->crowds.items[0] = DEFAULT_CROWD;
     }
     pass_on_flags(plan, arguments);

@@ -8,6 +8,7 @@ typedef struct lz_bench_plan {
     lz_trial_setup trial; // With no sizes yet.
     lz_ids crowds;        // Never empty: LZ_NONE stands for what the config says.
     lz_ids workers;       // Likewise.
+    bool is_series;       // Whether there may be more than one run.
     lz_repertoire repertoire;
     LZ_ARRAY(const char *) run_flags;
     lz_arena arena;

@@ -32,12 +32,6 @@ static bool has_flag(const bench *self, const char *name)
     return lz_flag_text(self->arguments, name) != NULL;
 }
 
-static bool is_series(const bench *self)
-{
-    return has_flag(self, "find-max") || self->plan.crowds.count > 1 ||
-           self->plan.workers.count > 1;
-}
-
 static void cannot_write(bench *self, const char *flag)
 {
     lz_command_error("cannot write '%s': %s", lz_flag_text(self->arguments, flag), strerror(errno));
@@ -73,7 +67,6 @@ static void add_conditions(const bench *self, json_t *report)
                         minds > 0 ? json_integer((json_int_t)minds) : json_null());
     json_object_set_new(report, "embedded", json_boolean(has_flag(self, "embedded")));
     json_object_set_new(report, "caches", json_boolean(!has_flag(self, "no-caches")));
-    json_object_set_new(report, "recording", json_boolean(has_flag(self, "record")));
     json_object_set_new(report, "version", json_string(LAZZI_VERSION));
     json_object_set_new(report, "hardware", lz_machine_describe());
 }
@@ -91,7 +84,7 @@ static const json_t *run_trial(bench *self, uint32_t characters, uint32_t worker
     }
     add_conditions(self, report);
     json_array_append_new(self->reports, report);
-    if (is_series(self) || has_flag(self, "json")) {
+    if (self->plan.is_series || has_flag(self, "json")) {
         lz_summary_verdict(stderr, report);
     }
     if (self->csv != NULL) {
@@ -130,12 +123,13 @@ static void find_max(bench *self)
 
 static void print_json(const bench *self)
 {
-    json_t *all = is_series(self) ? json_object() : json_incref(json_array_get(self->reports, 0));
+    json_t *all =
+        self->plan.is_series ? json_object() : json_incref(json_array_get(self->reports, 0));
     if (has_flag(self, "find-max")) {
         lz_figure_put_count(all, "max_characters", self->search.held);
         json_object_set_new(all, "finished", json_boolean(!self->failed && !self->interrupted));
     }
-    if (is_series(self)) {
+    if (self->plan.is_series) {
         json_object_set(all, "runs", self->reports);
     }
     json_dumpf(all, stdout, JSON_REAL_PRECISION(12));
@@ -146,7 +140,7 @@ static void print_json(const bench *self)
 static void print_text(const bench *self)
 {
     const json_t *first = json_array_get(self->reports, 0);
-    if (!is_series(self)) {
+    if (!self->plan.is_series) {
         lz_summary_print(stdout, first);
         return;
     }
@@ -208,9 +202,10 @@ static const lz_flag flags[] = {
     {"embedded", NULL, "Run every service in one process"},
     {"no-caches", NULL, "Solve every argument and plan afresh"},
     {"seed", "N", "Seed of every random choice, instead of the config's"},
+    {"tree", "FILE", "The plot's tree, as 'lazzi direct --out' kept it"},
     {"scenario", "NAME", "Let this scenario play meanwhile"},
     {"trace", "FILE", "Write every event to this file meanwhile"},
-    {"record", "FILE", "Record the run meanwhile"},
+    {"record", "FILE", "Keep the recording in this new file"},
     {"clients", "N", "Connections that act and subscribe (default 1)"},
     {"frozen", "N", "How many of the clients never read"},
     {"do", "ACT", "An act for clients, as in 'wave(player)'; may be repeated"},

@@ -15,6 +15,7 @@
 #include <unistd.h>
 
 static const char listening[] = "Clients connect to ";
+static const char recording[] = "Recording to ";
 static const char started[] = "A cluster of ";
 
 bool lz_request_send(void *socket, const json_t *request)
@@ -44,6 +45,8 @@ static void take_line(lz_cluster *cluster)
     const char *line = lz_text_string(&cluster->line);
     if (strncmp(line, listening, strlen(listening)) == 0) {
         lz_text_add(&cluster->endpoint, line + strlen(listening));
+    } else if (strncmp(line, recording, strlen(recording)) == 0) {
+        lz_text_add(&cluster->recording, line + strlen(recording));
     } else if (strncmp(line, started, strlen(started)) != 0) {
         fprintf(stderr, "%s%s\n", isatty(STDERR_FILENO) ? "\r\033[K" : "", line);
     }
@@ -173,4 +176,5 @@ void lz_cluster_stop(lz_cluster *cluster)
     }
     LZ_FREE(&cluster->line);
     LZ_FREE(&cluster->endpoint);
+    LZ_FREE(&cluster->recording);
 }

@@ -14,6 +14,7 @@ typedef struct lz_cluster {
     bool interrupted;
     lz_text line;
     lz_text endpoint;
+    lz_text recording; // Its path, or empty if there is none.
     void *context;
     void *socket;
 } lz_cluster;

@@ -8,6 +8,7 @@
 #include <sched.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <sys/utsname.h>
 #include <time.h>
 #include <unistd.h>
@@ -57,6 +58,12 @@ json_t *lz_machine_describe(void)
     json_object_set_new(machine, "system",
                         json_sprintf("%s %s %s", system.sysname, system.release, system.machine));
     return machine;
+}
+
+double lz_file_bytes(const char *path)
+{
+    struct stat file;
+    return stat(path, &file) == 0 ? (double)file.st_size : NAN;
 }
 
 double lz_process_cpu_s(pid_t pid)

@@ -19,6 +19,7 @@ enum {
 // Okabe and Ito's colours, which colour-blind readers can tell apart.
 static const char *const colours[] = {"#0072b2", "#e69f00", "#009e73",
                                       "#cc79a7", "#56b4e9", "#000"};
+static const char dashed[] = "stroke-dasharray='5 4'";
 static const char alarm_colour[] = "#d55e00";
 
 typedef struct axis {
@@ -164,8 +165,10 @@ static void draw_panel(picture *self, const panel *shown, size_t position)
     if (has_budget) {
         lz_xy start = place(self, 0, self->budget_ms);
         draw_rule(self->out, start, place(self, self->x.end, self->budget_ms), alarm_colour,
-                  "stroke-dasharray='5 4'");
-        draw_text(self->out, (lz_xy){start.x + 4, start.y - 5}, "", "budget");
+                  dashed);
+        lz_xy key = {self->left + CHART_WIDTH - 70, CHART_TOP - 18};
+        draw_rule(self->out, key, (lz_xy){key.x + 23, key.y}, alarm_colour, dashed);
+        draw_text(self->out, (lz_xy){key.x + 28, key.y + 4}, "", "budget");
     }
     for (uint32_t line = 0; line == 0 || line < self->lines.count; line++) {
         draw_line(self, shown->path, line);

@@ -83,6 +83,8 @@ static void put_resources(const lz_measurement *measurement, json_t *report, dou
     lz_figure_put(report, "cores_used", cpu_s / seconds_of(measurement));
     lz_figure_put(report, "bench_cpu_s",
                   measurement->last.own_cpu_s - measurement->first.own_cpu_s);
+    json_object_set_new(report, "recording", json_boolean(!isnan(measurement->last.recording_mb)));
+    lz_figure_put(report, "recording_mb", measurement->last.recording_mb);
     lz_figure_put(report, "rss_mb", peak_mb);
     lz_figure_put(report, "rss_kb_per_character", peak_mb * 1024 / minds);
     lz_figure_put(report, "rss_growth_mb_per_minute",

@@ -14,7 +14,8 @@ typedef struct lz_reading {
     json_t *statistics; // The reply.
     double cpu_s[LZ_METERED_SERVICES];
     double rss_mb[LZ_METERED_SERVICES];
-    double own_cpu_s; // Of the measuring process, with its clients.
+    double own_cpu_s;    // Of the measuring process, with its clients.
+    double recording_mb; // NaN with no recording.
 } lz_reading;
 
 typedef struct lz_measurement {

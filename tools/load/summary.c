@@ -120,6 +120,9 @@ static void print_totals(FILE *out, const json_t *report)
     fprintf(out, "\nBus       %.0f frames and %.1f KB a second\n",
             lz_figure(report, "bus_per_second.frames"),
             lz_figure(report, "bus_per_second.bytes") / 1024);
+    if (is_set(report, "recording")) {
+        fprintf(out, "Recording %.1f MB at the end\n", lz_figure(report, "recording_mb"));
+    }
     if (lz_figure(report, "clients.count") > 0) {
         fprintf(out,
                 "Clients   %.0f, with %.0f frozen; %.0f events for each, %.0f lost by readers\n",
@@ -169,6 +172,7 @@ static const char *const columns[] = {
     "workers",
     "embedded",
     "caches",
+    "recording",
     "rate",
     "ticks",
     "seconds",

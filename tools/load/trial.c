@@ -144,6 +144,7 @@ static bool take_reading(trial *self)
         reading.rss_mb[each->service] += lz_process_rss_mb(each->pid);
     }
     reading.own_cpu_s = lz_process_cpu_s(getpid());
+    reading.recording_mb = lz_file_bytes(lz_text_string(&self->cluster.recording)) / (1 << 20);
     json_decref(measurement->last.statistics);
     measurement->last = reading;
     const json_t *times = json_object_get(reading.statistics, "tick_us");
@@ -207,6 +208,7 @@ static bool run_phase(trial *self, const char *phase, double seconds, double lim
 static bool warm_up(trial *self, json_t *report)
 {
     int64_t began_us = lz_clock_us();
+    fputs(isatty(STDERR_FILENO) ? "Starting" : "", stderr);
     json_t *status = start_cluster(self) ? ask_status(self) : NULL;
     if (status == NULL) {
         return false;
@@ -216,9 +218,10 @@ static bool warm_up(trial *self, json_t *report)
     note_processes(self, status);
     bool ready = connect_clients(self, status) && take_reading(self);
     json_decref(status);
-    // Two ticks, as the one that a reading follows may have run before the clients had subscribed.
+    // The first tick sets the whole story up, and must not use up the warm-up's time.
+    ready = ready && run_phase(self, "Starting", 0, INFINITY, 1);
     double seconds = self->setup->warmup_s;
-    return ready && run_phase(self, "Warming up", seconds, WARMUP_STRETCH * seconds + 1, 2);
+    return ready && run_phase(self, "Warming up", seconds, WARMUP_STRETCH * seconds + 1, 1);
 }
 
 static bool measure(trial *self, json_t *report)
