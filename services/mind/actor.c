@@ -84,7 +84,7 @@ static void add_character(shard *self, uint32_t id)
 {
     uint32_t role = self->setup.story->objects.items[id].role;
     lz_character character = {lz_story_role(self->setup.story, id), id};
-    if (role != LZ_NONE) {
+    if (character.role != NULL) {
         character.autoplay = character.role->autoplays;
         for (int decider = 0; decider < LZ_DECIDER_KINDS; decider++) {
             bool used = self->habits->items[role].uses[decider];
