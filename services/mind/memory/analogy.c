@@ -105,16 +105,18 @@ static bool cast_from(casting *self, uint32_t element, uint32_t taken, lz_bindin
     return false;
 }
 
+// No author has checked that a learnt scene's relations single it out, so each of its elements
+// needs an analogue that is perceived now.
 static bool find_analogy(const lz_thought *thought, const lz_present *present,
-                         const lz_open_scene *scene, lz_bindings *bindings)
+                         const lz_open_scene *scene, bool is_learnt, lz_bindings *bindings)
 {
-    casting self = {thought, present, scene};
+    casting self = {thought, present, scene, is_learnt ? UINT32_MAX : 0};
     for (uint32_t i = 0; i < scene->relations.count; i++) {
         const lz_test *test = &scene->relations.tests[i];
         self.related |= test->inputs | lz_pattern_variables(&test->pattern);
     }
     for (uint32_t element = 0; element < scene->impression->element_count; element++) {
-        for (uint32_t i = 1; i < present->count; i++) {
+        for (uint32_t i = 1; i < (is_learnt ? present->perceived : present->count); i++) {
             uint32_t alike =
                 likeness(thought, scene->impression->elements[element], present->things[i].frame);
             self.likeness[element][i] =
@@ -191,7 +193,8 @@ void lz_memory_survey(const lz_thought *thought, const lz_memory *memory, lz_sur
         lz_open_scene scene;
         lz_bindings bindings;
         if (lz_memory_open(thought->story, memory, stirred.scene, &scene) &&
-            find_analogy(thought, &survey->present, &scene, &bindings)) {
+            find_analogy(thought, &survey->present, &scene, (stirred.scene & LZ_LEARNT_SCENE) != 0,
+                         &bindings)) {
             survey->scenes[survey->count++] = (lz_recognized){
                 stirred.scene, stirred.strength,
                 outlook_of(thought, stirred.scene, scene.impression->status), bindings};

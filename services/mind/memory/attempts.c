@@ -42,6 +42,7 @@ bool lz_attempt_is_spent(const lz_attempt *attempt)
 void lz_attempt_settle(lz_attempt *attempt, bool worked)
 {
     attempt->successes += worked;
+    attempt->failures += !worked;
     attempt->setbacks = worked ? 0 : attempt->setbacks + 1;
     attempt->tries = worked ? TRIES_MAX : attempt->tries + 1;
 }

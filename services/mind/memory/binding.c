@@ -10,8 +10,9 @@ typedef struct binder {
     const lz_action *action;
     lz_action_filter *accept;
     void *context;
+    uint32_t turn;
     uint32_t trials;
-    bool found;
+    uint32_t found;
     lz_bindings result;
 } binder;
 
@@ -24,10 +25,12 @@ static void try_action(binder *self, lz_bindings bindings)
             return;
         }
     }
-    self->found = lz_match_first(view, &self->action->needs, &bindings) &&
-                  lz_match_first(view, &self->action->succeeds_if, &bindings) &&
-                  (self->accept == NULL || self->accept(self->context, &bindings));
-    self->result = bindings;
+    if (lz_match_first(view, &self->action->needs, &bindings) &&
+        lz_match_first(view, &self->action->succeeds_if, &bindings) &&
+        (self->accept == NULL || self->accept(self->context, &bindings))) {
+        self->found++;
+        self->result = bindings;
+    }
 }
 
 // A parameter that no needed fact names ranges over the named objects of its kind.
@@ -52,18 +55,21 @@ static bool fill_parameters(void *context, const lz_bindings *bindings)
             more = fill_parameters(self, &filled);
         }
     }
-    return !self->found && ++self->trials < TRIALS_MAX;
+    return self->found <= self->turn && ++self->trials < TRIALS_MAX;
 }
 
-bool lz_bind_action(const lz_thought *thought, uint32_t action, lz_bindings *bindings,
-                    lz_action_filter *accept, void *context)
+bool lz_bind_action(const lz_thought *thought, uint32_t action, uint32_t turn,
+                    lz_bindings *bindings, lz_action_filter *accept, void *context)
 {
-    binder self = {thought, &thought->story->actions.items[action], accept, context};
+    binder self = {thought, &thought->story->actions.items[action], accept, context, turn};
     lz_match_each(&thought->view, &self.action->needs, bindings, fill_parameters, &self);
-    if (self.found) {
+    if (self.found > 0 && self.found <= turn) {
+        return lz_bind_action(thought, action, turn % self.found, bindings, accept, context);
+    }
+    if (self.found > 0) {
         *bindings = self.result;
     }
-    return self.found;
+    return self.found > 0;
 }
 
 lz_term lz_bound_action(const lz_story *story, uint32_t action, const lz_bindings *bindings)

@@ -127,20 +127,35 @@ static bool scene_holds(const lz_thought *thought, const lz_course *course, cons
     return lz_match_first(&thought->view, &scene->relations, &bindings);
 }
 
+// Whether the scene that it started from no longer holds as it did then. `otherwise` is the answer
+// for one that has no relations.
+static bool has_left(const lz_thought *thought, const lz_memory *memory, bool otherwise)
+{
+    const lz_course *course = memory->course;
+    lz_open_scene start;
+    if (course->way.scene == LZ_NONE ||
+        !lz_memory_open(thought->story, memory, course->way.scene, &start) ||
+        start.relations.count == 0) {
+        return otherwise;
+    }
+    lz_bindings bindings = course->bindings;
+    return !lz_match_first(&thought->view, &start.relations, &bindings);
+}
+
 // A way has worked if it led where it was meant to, or at least away from a bad scene.
-static bool has_worked(const lz_thought *thought, const lz_memory *memory)
+static void conclude(lz_thought *thought, lz_memory *memory)
 {
     const lz_course *course = memory->course;
     const lz_scene *target = scene_at(thought->story, course, course->last);
-    if (target != NULL && target->relations.count > 0) {
-        return scene_holds(thought, course, target);
+    bool worked = target != NULL && target->relations.count > 0
+                      ? scene_holds(thought, course, target)
+                      : course->urgency < LZ_SCENE_BAD || has_left(thought, memory, true);
+    // If it is in such a scene still, say because it was followed, that is a new one.
+    uint32_t known = lz_ids_find(&memory->recognized, course->way.scene);
+    if (worked && known != LZ_NONE && has_left(thought, memory, false)) {
+        LZ_REMOVE(&memory->recognized, known);
     }
-    lz_open_scene start;
-    lz_bindings bindings = course->bindings;
-    return course->way.scene == LZ_NONE || course->urgency < LZ_SCENE_BAD ||
-           !lz_memory_open(thought->story, memory, course->way.scene, &start) ||
-           start.relations.count == 0 ||
-           !lz_match_first(&thought->view, &start.relations, &bindings);
+    finish(thought, memory, worked);
 }
 
 static void ask_planner(lz_thought *thought, lz_memory *memory, uint32_t want,
@@ -196,6 +211,27 @@ static void schedule(lz_thought *thought, lz_memory *memory, bool advances)
     }
 }
 
+typedef struct recasting {
+    const lz_cast *cast;
+    const lz_recalled_act *deed;
+} recasting;
+
+// What was another thing then is another thing now: the room run to is not the room run from.
+static bool keeps_things_apart(void *context, const lz_bindings *bindings)
+{
+    const recasting *self = context;
+    for (uint32_t i = 0; i < self->deed->action.count; i++) {
+        lz_frame frame = self->deed->frames[i];
+        bool is_open = frame != LZ_NONE && lz_cast_find(self->cast, frame) == LZ_NOTHING;
+        for (uint32_t c = 0; is_open && c < self->cast->count; c++) {
+            if (self->cast->values[c] == bindings->values[i]) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
 static void do_deed(lz_thought *thought, lz_memory *memory, const lz_recalled_act *deed)
 {
     const lz_story *story = thought->story;
@@ -214,7 +250,8 @@ static void do_deed(lz_thought *thought, lz_memory *memory, const lz_recalled_ac
         }
     }
     lz_bindings bindings = lz_action_bindings(&call);
-    if (!lz_bind_action(thought, action, &bindings, NULL, NULL)) {
+    if (!lz_bind_action(thought, action, lz_attempt_find(memory, course->way).failures, &bindings,
+                        keeps_things_apart, &(recasting){&course->cast, deed})) {
         ask_planner(thought, memory, story->psyches->needs_wants.items[action], &bindings);
         return;
     }
@@ -247,13 +284,13 @@ static void take_next_step(lz_thought *thought, lz_memory *memory)
     lz_course *course = memory->course;
     if (memory->steps.count > 0) {
         lz_bindings bindings = lz_action_bindings(&memory->steps.items[0]);
-        if (lz_bind_action(thought, memory->steps.items[0].head, &bindings, NULL, NULL)) {
+        if (lz_bind_action(thought, memory->steps.items[0].head, 0, &bindings, NULL, NULL)) {
             schedule(thought, memory, false);
         } else {
             memory->steps.count = 0;
         }
     } else if (course->position == course->last) {
-        finish(thought, memory, has_worked(thought, memory));
+        conclude(thought, memory);
     } else if (course->way.kind == LZ_WAY_TRIAL) {
         LZ_PUSH(&memory->steps, course->call);
         schedule(thought, memory, true);

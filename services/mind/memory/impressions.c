@@ -191,6 +191,7 @@ void lz_memory_present(const lz_thought *thought, const lz_memory *memory, lz_pr
         lz_signal signal = {lz_object_frame(recent->thing), strength_now(thought, recent)};
         if (signal.strength > 0) {
             present->things[present->count++] = signal;
+            present->perceived += recent->lost == LZ_NONE;
         }
     }
     for (uint32_t i = 0; i < psyche->emotions.count; i++) {

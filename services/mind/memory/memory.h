@@ -62,6 +62,7 @@ typedef struct lz_attempt {
     lz_way way;
     uint32_t action; // The last that it performed for it, or LZ_NONE.
     uint32_t successes;
+    uint32_t failures;
     uint32_t setbacks; // Failures since the last success.
     uint32_t tries;    // Used up since the scene was last newly recognised.
     uint32_t blocked;  // 1 if it has no plan, until a belief changes.
@@ -141,10 +142,10 @@ void lz_attempt_settle(lz_attempt *attempt, bool worked);
 // binding.c
 /// Gets an action and returns whether to take it.
 typedef bool lz_action_filter(void *context, const lz_bindings *bindings);
-/// Extends `bindings` to the first way in which the character believes that it can perform the
-/// action, and that `accept`, unless it is NULL, takes.
-bool lz_bind_action(const lz_thought *thought, uint32_t action, lz_bindings *bindings,
-                    lz_action_filter *accept, void *context);
+/// Extends `bindings` so that the character believes that it can perform the action, and `accept`,
+/// unless it is NULL, takes it. `turn` goes round the choices, so a retry can make another.
+bool lz_bind_action(const lz_thought *thought, uint32_t action, uint32_t turn,
+                    lz_bindings *bindings, lz_action_filter *accept, void *context);
 lz_term lz_bound_action(const lz_story *story, uint32_t action, const lz_bindings *bindings);
 
 // modes.c

@@ -166,11 +166,11 @@ static void try_undoing(reasoning *self, const lz_recognized *recognized, uint32
     }
     undoing check = {self->thought, action, &scene.relations, &recognized->bindings};
     lz_bindings bindings = lz_thought_self(self->thought);
-    if (lz_bind_action(self->thought, index, &bindings, undoes_scene, &check)) {
-        lz_course course = course_from(self, recognized, LZ_WAY_TRIAL, index);
+    lz_course course = course_from(self, recognized, LZ_WAY_TRIAL, index);
+    lz_attempt attempt = lz_attempt_find(self->memory, course.way);
+    if (lz_bind_action(self->thought, index, attempt.failures, &bindings, undoes_scene, &check)) {
         course.call = lz_bound_action(story, index, &bindings);
-        bool has_worked = lz_attempt_find(self->memory, course.way).successes > 0;
-        consider(self, &course, has_worked ? 0 : (uint64_t)action->cost + 1);
+        consider(self, &course, attempt.successes > 0 ? 0 : (uint64_t)action->cost + 1);
     }
     LZ_FREE(&check.changes);
 }

@@ -39,6 +39,7 @@ typedef struct lz_signal {
 /// The character's state of mind, from which a recall starts.
 typedef struct lz_present {
     uint32_t count;
+    uint32_t perceived;                  // So many come first, and the rest are fading.
     lz_signal things[LZ_SHORT_TERM_MAX]; // The character itself comes first.
     uint32_t feeling_count;
     lz_feeling feelings[LZ_EMOTIONS_MAX];
