@@ -110,6 +110,7 @@ typedef struct lz_episode {
 typedef struct lz_frame_link {
     lz_frame to;
     uint32_t weight;
+    uint32_t node; // That of `to`.
 } lz_frame_link;
 
 typedef struct lz_frame_node {

@@ -175,8 +175,8 @@ static void sort_links(builder *self, lz_frame_node *node)
     }
     LZ_SORT(&self->order, compare_ranked);
     for (uint32_t i = 0; i < node->links.count; i++) {
-        node->links.items[i] =
-            (lz_frame_link){self->order.items[i].id, self->order.items[i].weight};
+        ranked link = self->order.items[i];
+        node->links.items[i] = (lz_frame_link){link.id, link.weight, node_id(self, link.id)};
     }
 }
 

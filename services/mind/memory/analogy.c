@@ -14,6 +14,7 @@ typedef struct casting {
     const lz_thought *thought;
     const lz_present *present;
     const lz_open_scene *scene;
+    uint32_t linked;  // The present things that have a similarity link.
     uint32_t related; // The variables that the relations use.
     uint32_t trials;
     uint32_t likeness[LZ_SCENE_ELEMENTS_MAX][LZ_SHORT_TERM_MAX];
@@ -27,28 +28,42 @@ static bool inherits(const lz_story *story, lz_frame frame, lz_frame ancestor)
     return frame != LZ_NONE;
 }
 
-// The thing itself is best, then another of its kind, then what a similarity link joins to either.
-static uint32_t likeness(const lz_thought *thought, lz_frame remembered, lz_frame present)
+// The strongest similarity link between the two frames or their ancestors. With `remembered` as
+// LZ_NONE, the strongest that `present` has to anything.
+static uint32_t similarity(const lz_thought *thought, lz_frame remembered, lz_frame present)
 {
     const lz_story *story = thought->story;
-    if (remembered == present) {
-        return SAME;
-    }
-    if (inherits(story, present, lz_frame_of(LZ_FRAME_KIND, lz_frame_kind(story, remembered)))) {
-        return KIN;
-    }
     uint32_t best = 0;
     for (lz_frame frame = present; frame != LZ_NONE; frame = lz_frame_parent(story, frame)) {
         const lz_frame_node *node = lz_network_node(lz_thought_psyche(thought)->network, frame);
         for (uint32_t i = 0; node != NULL && i < node->slots.count; i++) {
             const lz_slot *link = &story->psyches->slots.items[node->slots.items[i]];
             if (link->name == NULL && (uint32_t)link->number > best &&
-                inherits(story, remembered, link->owner == frame ? link->filler : link->owner)) {
+                (remembered == LZ_NONE ||
+                 inherits(story, remembered, link->owner == frame ? link->filler : link->owner))) {
                 best = (uint32_t)link->number;
             }
         }
     }
     return best;
+}
+
+// The thing itself is best, then another of its kind, then what a similarity link joins to either.
+static void rate_likenesses(casting *self, uint32_t element, uint32_t candidates)
+{
+    const lz_story *story = self->thought->story;
+    lz_frame remembered = self->scene->impression->elements[element];
+    uint32_t kind = lz_frame_kind(story, remembered);
+    for (uint32_t i = 1; i < candidates; i++) {
+        lz_signal thing = self->present->things[i];
+        uint32_t alike =
+            remembered == thing.frame ? SAME
+            : lz_kind_within(story, story->objects.items[lz_frame_index(thing.frame)].kind, kind)
+                ? KIN
+            : (self->linked >> i & 1) != 0 ? similarity(self->thought, remembered, thing.frame)
+                                           : 0;
+        self->likeness[element][i] = alike > 0 ? alike * LZ_NUMBER_ONE + thing.strength : 0;
+    }
 }
 
 static lz_value thing_at(const casting *self, uint32_t index)
@@ -107,24 +122,19 @@ static bool cast_from(casting *self, uint32_t element, uint32_t taken, lz_bindin
 
 // No author has checked that a learnt scene's relations single it out, so each of its elements
 // needs an analogue that is perceived now.
-static bool find_analogy(const lz_thought *thought, const lz_present *present,
-                         const lz_open_scene *scene, bool is_learnt, lz_bindings *bindings)
+static bool find_analogy(casting *self, bool is_learnt, lz_bindings *bindings)
 {
-    casting self = {thought, present, scene, is_learnt ? UINT32_MAX : 0};
+    const lz_open_scene *scene = self->scene;
+    self->related = is_learnt ? UINT32_MAX : 0;
     for (uint32_t i = 0; i < scene->relations.count; i++) {
         const lz_test *test = &scene->relations.tests[i];
-        self.related |= test->inputs | lz_pattern_variables(&test->pattern);
+        self->related |= test->inputs | lz_pattern_variables(&test->pattern);
     }
     for (uint32_t element = 0; element < scene->impression->element_count; element++) {
-        for (uint32_t i = 1; i < (is_learnt ? present->perceived : present->count); i++) {
-            uint32_t alike =
-                likeness(thought, scene->impression->elements[element], present->things[i].frame);
-            self.likeness[element][i] =
-                alike > 0 ? alike * LZ_NUMBER_ONE + present->things[i].strength : 0;
-        }
+        rate_likenesses(self, element, is_learnt ? self->present->perceived : self->present->count);
     }
-    *bindings = lz_thought_self(thought);
-    return cast_from(&self, 0, 0, bindings);
+    *bindings = lz_thought_self(self->thought);
+    return cast_from(self, 0, 0, bindings);
 }
 
 bool lz_memory_open(const lz_story *story, const lz_memory *memory, uint32_t scene,
@@ -187,14 +197,19 @@ void lz_memory_survey(const lz_thought *thought, const lz_memory *memory, lz_sur
     lz_recall(thought->story, lz_thought_psyche(thought), &memory->experience, &survey->present,
               &survey->activation);
     survey->count = 0;
+    uint32_t linked = 0;
+    for (uint32_t i = 1; survey->activation.scene_count > 0 && i < survey->present.count; i++) {
+        linked |= (uint32_t)(similarity(thought, LZ_NONE, survey->present.things[i].frame) > 0)
+                  << i;
+    }
     for (uint32_t i = 0; i < survey->activation.scene_count && survey->count < LZ_RECOGNIZED_MAX;
          i++) {
         lz_stirred_scene stirred = survey->activation.scenes[i];
         lz_open_scene scene;
         lz_bindings bindings;
         if (lz_memory_open(thought->story, memory, stirred.scene, &scene) &&
-            find_analogy(thought, &survey->present, &scene, (stirred.scene & LZ_LEARNT_SCENE) != 0,
-                         &bindings)) {
+            find_analogy(&(casting){thought, &survey->present, &scene, linked},
+                         (stirred.scene & LZ_LEARNT_SCENE) != 0, &bindings)) {
             survey->scenes[survey->count++] = (lz_recognized){
                 stirred.scene, stirred.strength,
                 outlook_of(thought, stirred.scene, scene.impression->status), bindings};

@@ -17,7 +17,7 @@ typedef struct fan {
     const lz_frame_node *node;
     uint32_t position; // 0 for its parent, then the long-term things, then its node's links.
     uint32_t turn;
-    lz_frame offered;
+    lz_frame_link offered; // Its `to` is LZ_NONE until the frame's first turn has come.
 } fan;
 
 typedef struct spread {
@@ -57,7 +57,7 @@ static void enqueue(spread *self, uint32_t strength, uint32_t turn, uint32_t ind
 static bool next_link(const spread *self, lz_frame frame, fan *from, lz_frame_link *link)
 {
     const lz_ids *things = &self->experience->things;
-    *link = (lz_frame_link){LZ_NONE, LZ_NUMBER_ONE};
+    *link = (lz_frame_link){LZ_NONE, LZ_NUMBER_ONE, LZ_NONE};
     if (from->position == 0) {
         link->to = lz_frame_parent(self->story, frame);
         from->position = lz_frame_is(frame, LZ_FRAME_KIND) ? 1 : things->count + 1;
@@ -83,7 +83,7 @@ static void offer_next(spread *self, uint32_t index)
     for (lz_frame_link link; next_link(self, signal.frame, from, &link);) {
         if (lz_activation_of(self->activation, link.to) == 0) {
             uint32_t passed = signal.strength * self->psyche->settings[LZ_RECALL_SPREADS];
-            from->offered = link.to;
+            from->offered = link;
             enqueue(self, passed * link.weight / (LZ_NUMBER_ONE * LZ_NUMBER_ONE), ++from->turn,
                     index);
             return;
@@ -91,7 +91,9 @@ static void offer_next(spread *self, uint32_t index)
     }
 }
 
-static void activate(spread *self, lz_signal signal)
+// `node` is LZ_NONE if it has to be looked up. A frame queues the best signal that it could pass
+// on, and reads its links only if that comes up before the cap is reached.
+static void activate(spread *self, lz_signal signal, uint32_t node)
 {
     lz_activation *activation = self->activation;
     uint32_t slot = slot_of(activation, signal.frame);
@@ -101,8 +103,13 @@ static void activate(spread *self, lz_signal signal)
     uint32_t index = activation->count++;
     activation->active[index] = signal;
     activation->slots[slot] = (uint8_t)(index + 1);
-    self->fans[index] = (fan){lz_network_node(self->psyche->network, signal.frame)};
-    offer_next(self, index);
+    const lz_network *network = self->psyche->network;
+    self->fans[index] = (fan){node != LZ_NONE ? &network->nodes.items[node]
+                                              : lz_network_node(network, signal.frame),
+                              .offered.to = LZ_NONE};
+    __builtin_prefetch(self->fans[index].node);
+    enqueue(self, signal.strength * self->psyche->settings[LZ_RECALL_SPREADS] / LZ_NUMBER_ONE, 0,
+            index);
 }
 
 static void spread_from(spread *self, const lz_present *present)
@@ -115,12 +122,14 @@ static void spread_from(spread *self, const lz_present *present)
         uint64_t key = lz_heap_pop(&self->queue);
         uint32_t index = key % SOURCE;
         if ((key & SOURCE) != 0) {
-            activate(self, present->things[index]);
-        } else {
-            activate(self,
-                     (lz_signal){self->fans[index].offered, LZ_NUMBER_ONE - (uint32_t)(key >> 32)});
-            offer_next(self, index);
+            activate(self, present->things[index], LZ_NONE);
+            continue;
         }
+        lz_frame_link link = self->fans[index].offered;
+        if (link.to != LZ_NONE) {
+            activate(self, (lz_signal){link.to, LZ_NUMBER_ONE - (uint32_t)(key >> 32)}, link.node);
+        }
+        offer_next(self, index);
     }
 }
 
@@ -171,15 +180,39 @@ static void weigh(lz_activation *activation, const lz_present *present, uint32_t
     }
 }
 
-// Returns how many it weighed.
-static uint32_t weigh_all(const spread *self, const lz_present *present, const lz_ids *scenes)
+typedef struct shortlist {
+    uint32_t count;
+    uint32_t scenes[SCENES_WEIGHED];
+} shortlist;
+
+static void list_scenes(shortlist *list, const lz_story *story, const lz_ids *scenes)
 {
-    uint32_t count = scenes->count < SCENES_OF_A_FRAME ? scenes->count : SCENES_OF_A_FRAME;
-    for (uint32_t i = 0; i < count; i++) {
-        weigh(self->activation, present, scenes->items[i],
-              &self->story->psyches->scenes.items[scenes->items[i]].impression);
+    for (uint32_t i = 0; i < scenes->count && i < SCENES_OF_A_FRAME && list->count < SCENES_WEIGHED;
+         i++) {
+        const lz_impression *impression =
+            &story->psyches->scenes.items[scenes->items[i]].impression;
+        __builtin_prefetch(impression);
+        __builtin_prefetch(impression->feelings);
+        list->scenes[list->count++] = scenes->items[i];
     }
-    return count;
+}
+
+// In a large memory the time goes in waiting for scenes to load, so all are listed before any is
+// read.
+static void weigh_authored(const spread *self, const lz_present *present)
+{
+    shortlist list;
+    list.count = 0;
+    list_scenes(&list, self->story, &self->psyche->network->bare_scenes);
+    for (uint32_t i = 0; i < self->activation->count; i++) {
+        if (self->fans[i].node != NULL) {
+            list_scenes(&list, self->story, &self->fans[i].node->scenes);
+        }
+    }
+    for (uint32_t i = 0; i < list.count; i++) {
+        weigh(self->activation, present, list.scenes[i],
+              &self->story->psyches->scenes.items[list.scenes[i]].impression);
+    }
 }
 
 void lz_recall(const lz_story *story, const lz_psyche *psyche, const lz_experience *experience,
@@ -204,10 +237,5 @@ void lz_recall(const lz_story *story, const lz_psyche *psyche, const lz_experien
         const lz_learnt_scene *scene = &experience->scenes.items[i];
         weigh(activation, present, scene->id, &scene->impression);
     }
-    uint32_t weighed = weigh_all(&self, present, &psyche->network->bare_scenes);
-    for (uint32_t i = 0; i < activation->count && weighed < SCENES_WEIGHED; i++) {
-        if (self.fans[i].node != NULL) {
-            weighed += weigh_all(&self, present, &self.fans[i].node->scenes);
-        }
-    }
+    weigh_authored(&self, present);
 }
