@@ -24,7 +24,7 @@ typedef struct pursuit {
     uint32_t no;
     bool has_chosen;
     LZ_ARRAY(choice) choices; // In the persona's order.
-    lz_text news;             // The verdicts that changed in this step, a line each.
+    lz_text news;             // The verdicts that changed since it last thought, a line each.
 } pursuit;
 
 static const lz_supertask *supertask_of(const lz_thought *thought)
@@ -211,6 +211,7 @@ static void snapshot(const void *state, lz_words *words)
     const pursuit *self = state;
     lz_words_append(words, (uint32_t[]){self->answered, self->yes, self->no, self->has_chosen}, 4);
     LZ_PUT_RECORDS(words, &self->choices);
+    lz_words_put_bytes(words, self->news.count > 0 ? self->news.items : "", self->news.count);
 }
 
 static void restore(void *state, lz_reader *reader)
@@ -221,6 +222,7 @@ static void restore(void *state, lz_reader *reader)
     self->no = lz_read(reader);
     self->has_chosen = lz_read(reader) != 0;
     LZ_READ_RECORDS(reader, &self->choices);
+    lz_text_add(&self->news, lz_read_bytes(reader, NULL));
 }
 
 static void release(void *state)
