@@ -52,7 +52,8 @@ class Statistics(ClusterTest):
             reply = self.after(1)
             self.assertEqual(reply["crowd"], 40)
             self.assertGreater(reply["counts"]["arguments"], 40)
-            self.assertEqual(reply["cache_misses"]["arguments"] < reply["counts"]["arguments"], shared)
+            solved = reply["cache_misses"]["arguments"]
+            self.assertEqual(solved < reply["counts"]["arguments"], shared)
         self.assertEqual(self.ask("statistics", since="1")["error"]["code"], "bad_request")
 
     def test_caches_do_not_change_the_run(self):
@@ -113,12 +114,18 @@ class Bench(ClusterTest):
                              "--csv", "runs.csv", "--svg", "runs.svg")
         self.assertEqual(len(outcome.stdout.split("\n\n")[0].splitlines()), 3)
         rows = list(csv.DictReader((self.folder / "runs.csv").read_text().splitlines()))
-        self.assertEqual([(row["characters"], row["workers"]) for row in rows], [("20", ""), ("10", "")])
+        self.assertEqual([row["characters"] for row in rows], ["20", "10"])
+        self.assertEqual([row["workers"] for row in rows], ["", ""])
         picture = xml.etree.ElementTree.parse(self.folder / "runs.svg")
         self.assertEqual(len(picture.findall("{*}circle")), 2 * 3)
 
+    def test_town_is_the_default_from_any_directory(self):
+        report = json.loads(self.bench(*BRIEF, "--characters", "30", "--embedded", "--json").stdout)
+        self.assertEqual(report["characters"], 30)
+        self.assertGreater(sum(report["per_second"].values()), 0)
+
     def measuring(self):
-        process = self.spawn("bench", CROWD, "--characters", "10", "--warmup", "0", "--seconds", "999")
+        process = self.spawn("bench", CROWD, "--characters=10", "--warmup=0", "--seconds=999")
         self.last_word_of(process, "Measuring")
         pids = descendants(process.pid)
         pidfds = [os.pidfd_open(pid) for pid in pids]

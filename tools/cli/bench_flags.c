@@ -10,7 +10,7 @@
 enum {
     DEFAULT_CROWD = 1000,
     DEFAULT_SECONDS = 10,
-    DEFAULT_WARMUP_S = 5,
+    DEFAULT_WARMUP_S = 20, // The town takes that long to settle.
     DEFAULT_ACT_EVERY_MS = 2000,
     SECONDS_MAX = 86400,
     TOPIC_MAX_BYTES = 1000,

@@ -197,7 +197,7 @@ static const lz_flag flags[] = {
     {"characters", "N[,N...]", "The crowd's size (1000 for the town); several make a sweep"},
     {"rate", "HZ", "Ticks a second, instead of the config's"},
     {"seconds", "S", "How long to measure (default 10)"},
-    {"warmup", "S", "How long to run first (default 5)"},
+    {"warmup", "S", "How long to run first (default 20)"},
     {"workers", "N[,N...]", "Workers for each of mind, tactics, argument and planner"},
     {"embedded", NULL, "Run every service in one process"},
     {"no-caches", NULL, "Solve every argument and plan afresh"},
