@@ -27,5 +27,5 @@ void lz_table_free(lz_table *table);
 
 static inline uint64_t lz_table_pair(uint32_t high, uint32_t low)
 {
-    return (uint64_t)high << 32 | low;
+    return high * (UINT64_C(1) << 32) + low;
 }

@@ -142,13 +142,13 @@ static lz_exit answer_for_story(const lz_arguments *arguments, const char *path)
     lz_diags diags = {0};
     lz_config config;
     lz_play play = {0};
-    if (lz_config_read(&config, path, &diags) && lz_config_load(&config, &play, &diags) &&
-        play.story->terrain.map == NULL) {
+    bool loaded = lz_config_read(&config, path, &diags) && lz_config_load(&config, &play, &diags);
+    const lz_map *map = loaded ? play.story->terrain.map : NULL;
+    if (loaded && map == NULL) {
         lz_diags_error(&diags, (lz_span){0}, "the story of '%s' has no map", path);
     }
-    lz_exit status = lz_command_report(&diags)
-                         ? answer(arguments, play.story->terrain.map, play.story)
-                         : LZ_EXIT_BAD_INPUT;
+    lz_exit status = lz_command_report(&diags) && map != NULL ? answer(arguments, map, play.story)
+                                                              : LZ_EXIT_BAD_INPUT;
     lz_play_free(&play);
     lz_config_free(&config);
     return status;
