@@ -26,7 +26,7 @@ static void test_command_prints_acts_and_obeys_its_flags(void **state)
     const char *path = lz_test_file("greeter.abl", greeter);
     require(lz_test_lazzi("abl", path, NULL), 0, "say héllo 1 2.0 true\nbow\nbow\n", NULL);
     require(lz_test_lazzi("abl", path, "--fail", "bow", "--fail", "sing", NULL), 0,
-            "say héllo 1 2.0 true\nbow\n", NULL);
+            "say héllo 1 2.0 true\nbow\n", "--fail names 'sing', which is not an act");
     require(lz_test_lazzi("abl", path, "--quiet", NULL), 0, "", NULL);
     require(lz_test_lazzi("abl", path, "--steps", "2", "--names", "--tree", NULL), 0,
             "Zoë: say héllo 1 2.0 true\n"
