@@ -152,17 +152,18 @@ static const struct {
     json_t *(*answer)(const lz_desk *desk, const json_t *request);
     lz_service service; // Whose actor answers, if the stage does not.
     bool is_input;
+    unsigned who; // LZ_FOR_ flags. With none, only an operator may send it.
 } requests[] = {
-    {"status", on_status},
-    {"do", on_do, .is_input = true},
-    {"autoplay", on_autoplay, .is_input = true},
-    {"choose", on_choose, .is_input = true},
-    {"beliefs", NULL, LZ_MIND},
-    {"memory", NULL, LZ_MIND},
-    {"tree", NULL, LZ_TACTICS},
-    {"argue", NULL, LZ_ARGUMENT},
-    {"plan", NULL, LZ_PLANNER},
-    {"statistics", on_statistics},
+    {"status", on_status, .who = LZ_FOR_ALL},
+    {"do", on_do, .is_input = true, .who = LZ_FOR_GAME | LZ_FOR_PERFORMER},
+    {"autoplay", on_autoplay, .is_input = true, .who = LZ_FOR_GAME | LZ_FOR_OWNER},
+    {"choose", on_choose, .is_input = true, .who = LZ_FOR_GAME},
+    {"beliefs", NULL, LZ_MIND, .who = LZ_FOR_READERS | LZ_FOR_OWNER},
+    {"memory", NULL, LZ_MIND, .who = LZ_FOR_READERS | LZ_FOR_OWNER},
+    {"tree", NULL, LZ_TACTICS, .who = LZ_FOR_READERS},
+    {"argue", NULL, LZ_ARGUMENT, .who = LZ_FOR_GAME},
+    {"plan", NULL, LZ_PLANNER, .who = LZ_FOR_GAME},
+    {"statistics", on_statistics, .who = LZ_FOR_READERS},
 };
 
 bool lz_request_is_input(const json_t *request)
@@ -212,6 +213,10 @@ json_t *lz_desk_answer(const lz_desk *desk, const json_t *request, lz_job_header
     for (size_t i = 0; i < LZ_COUNT(requests); i++) {
         if (strcmp(type, requests[i].type) != 0) {
             continue;
+        }
+        json_t *refusal = lz_access_refusal(desk->caller, requests[i].who, desk->story, request);
+        if (refusal != NULL) {
+            return refusal;
         }
         if (requests[i].answer != NULL) {
             return record(desk, request, requests[i].answer(desk, request));

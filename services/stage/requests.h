@@ -1,6 +1,7 @@
 // What clients can ask of a running story. docs/protocol.md describes each request.
 #pragma once
 
+#include "stage/access.h"
 #include "stage/meter.h"
 #include "stage/recording/recording.h"
 
@@ -14,6 +15,7 @@ typedef struct lz_desk {
     void *context;
     lz_recording *recording; // Or NULL.
     const lz_meter *meter;
+    const lz_caller *caller; // Who is asking, or NULL if the endpoint takes no keys.
 } lz_desk;
 
 /// Returns the reply, which the caller owns. For a request that an actor has to answer, returns
