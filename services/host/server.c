@@ -124,8 +124,8 @@ static bool gather_workers(server *self)
         dprintf(self->options->announce, "%s", endpoint);
         close(self->options->announce);
     } else {
-        fprintf(self->options->log, "Waiting for workers: lazzi serve SERVICE --connect %s\n",
-                endpoint);
+        lz_log_write(self->options->log, LZ_LOG_INFO,
+                     "Waiting for workers: lazzi serve SERVICE --connect %s", endpoint);
     }
     self->transport = lz_dispatcher_transport(self->dispatcher);
     return lz_dispatcher_gather(self->dispatcher);
@@ -137,16 +137,17 @@ static void introduce(server *self, uint32_t scenario)
     FILE *narration = self->options->narration;
     if (self->dispatcher != NULL) {
         json_t *processes = list_processes(self);
-        fprintf(self->options->log, "A cluster of %zu processes is up.\n",
-                json_array_size(processes));
+        lz_log_write(self->options->log, LZ_LOG_INFO, "A cluster of %zu processes is up.",
+                     json_array_size(processes));
         json_decref(processes);
     }
     if (self->play->recording != NULL) {
-        fprintf(self->options->log, "Recording to %s\n", lz_recording_path(self->play->recording));
+        lz_log_write(self->options->log, LZ_LOG_INFO, "Recording to %s",
+                     lz_recording_path(self->play->recording));
     }
     if (self->door != NULL) {
-        fprintf(self->options->log, "Clients connect to %s\n",
-                lz_door_socket(self->door)->endpoint);
+        lz_log_write(self->options->log, LZ_LOG_INFO, "Clients connect to %s",
+                     lz_door_socket(self->door)->endpoint);
     }
     if (narration != NULL && story->title[0] != '\0') {
         const char *subtitle = scenario != LZ_NONE ? story->scenarios.items[scenario].title : "";

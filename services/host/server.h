@@ -1,6 +1,7 @@
 // The stage's process: its sockets, the pacing of its ticks, and what it writes out.
 #pragma once
 
+#include "bus/log.h"
 #include "host/config.h"
 
 #include <stdio.h>
@@ -10,7 +11,7 @@ typedef struct lz_run_options {
     const char *trace;
     const char *record; // A cluster with none records to a temporary file.
     FILE *narration;
-    FILE *log;
+    const lz_log *log;
     uint32_t ticks;       // LZ_NONE to run until the scenario or the story ends.
     bool keeps_recording; // Whether the recording has a name, and so may be resumed.
     bool fast;

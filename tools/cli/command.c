@@ -1,6 +1,7 @@
 #include "command.h"
 
 #include "base/numbers.h"
+#include "bus/log.h"
 
 #include <getopt.h>
 #include <inttypes.h>
@@ -27,8 +28,13 @@ bool lz_command_report(lz_diags *diags)
 {
     bool clean = diags->errors == 0;
     lz_text text = {0};
-    lz_diags_format(diags, &text);
-    fputs(lz_text_string(&text), stderr);
+    lz_log log = lz_log_make("lazzi");
+    if (log.format == LZ_LOG_PLAIN) {
+        lz_diags_format(diags, &text);
+        fputs(lz_text_string(&text), stderr);
+    } else {
+        lz_log_diags(&log, diags);
+    }
     LZ_FREE(&text);
     lz_diags_free(diags);
     return clean;
@@ -96,6 +102,14 @@ static int read_words(lz_arguments *arguments, int count, char **words)
     return found;
 }
 
+static bool configure_log(const lz_arguments *arguments)
+{
+    lz_diags diags = {0};
+    lz_log_configure(lz_flag_text(arguments, "log-level"), lz_flag_text(arguments, "log-format"),
+                     &diags);
+    return lz_command_report(&diags);
+}
+
 lz_exit lz_command_dispatch(const lz_command *command, int count, char **words)
 {
     lz_arguments arguments = {.command = command};
@@ -118,7 +132,7 @@ lz_exit lz_command_dispatch(const lz_command *command, int count, char **words)
         status = lz_command_error("unexpected '%s'; see 'lazzi %s --help'",
                                   arguments.operands.items[command->most_operands], command->name);
     } else {
-        status = command->run(&arguments);
+        status = configure_log(&arguments) ? command->run(&arguments) : LZ_EXIT_BAD_INPUT;
     }
     LZ_FREE(&arguments.operands);
     LZ_FREE(&arguments.flags);

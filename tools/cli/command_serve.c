@@ -22,6 +22,18 @@ static lz_exit serve_stage(const lz_arguments *arguments)
     return status;
 }
 
+static bool has_flag_of_the_stage(const lz_arguments *arguments)
+{
+    static const char *const workers_flags[] = {"connect", "log-level", "log-format"};
+    uint32_t fitting = 0;
+    for (uint32_t i = 0; i < arguments->flags.count; i++) {
+        for (size_t k = 0; k < LZ_COUNT(workers_flags); k++) {
+            fitting += strcmp(arguments->flags.items[i].name, workers_flags[k]) == 0;
+        }
+    }
+    return fitting < arguments->flags.count;
+}
+
 static lz_exit serve(const lz_arguments *arguments)
 {
     const char *name = arguments->operands.items[0];
@@ -36,7 +48,7 @@ static lz_exit serve(const lz_arguments *arguments)
         return serve_stage(arguments);
     }
     const char *endpoint = lz_flag_text(arguments, "connect");
-    if (endpoint == NULL || arguments->flags.count > 1 || arguments->operands.count > 1) {
+    if (endpoint == NULL || has_flag_of_the_stage(arguments) || arguments->operands.count > 1) {
         return lz_command_error("a worker gets everything from the stage, and takes only its bus "
                                 "endpoint: lazzi serve %s --connect ENDPOINT",
                                 name);
@@ -48,7 +60,7 @@ static lz_exit serve(const lz_arguments *arguments)
 
 static const lz_flag flags[] = {
     {"connect", "ENDPOINT",
-     "For a worker: the stage's bus endpoint. The other flags are the stage's"},
+     "For a worker: the stage's bus endpoint. All else but --log-* is the stage's"},
     LZ_RUN_FLAGS,
     {"announce", "FD", "Write the bus endpoint to this file descriptor once it is bound"},
     {0},

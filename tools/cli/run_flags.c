@@ -49,13 +49,14 @@ lz_exit lz_run_stage(const lz_arguments *arguments, const lz_config *config, int
         return LZ_EXIT_BAD_INPUT;
     }
     const char *resume = lz_flag_text(arguments, "resume");
+    lz_log log = lz_log_make("stage");
     lz_run_options options = {
         .scenario = lz_flag_text(arguments, "scenario"),
         .trace = lz_flag_text(arguments, "trace"),
         .record = lz_flag_text(arguments, "record"),
         .keeps_recording = resume != NULL || lz_flag_text(arguments, "record") != NULL,
         .narration = lz_flag_text(arguments, "quiet") == NULL ? stdout : NULL,
-        .log = stderr,
+        .log = &log,
         .ticks = (uint32_t)ticks,
         .fast = lz_flag_text(arguments, "fast") != NULL,
         .embedded = lz_flag_text(arguments, "embedded") != NULL,

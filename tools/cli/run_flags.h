@@ -23,7 +23,9 @@
     {"trace", "FILE", "Write every event to this file as JSON Lines"}, \
     {"record", "FILE", "Keep the recording of the run in this new file"}, \
     {"resume", "FILE", "Carry on from this recording; CONFIG is then optional"}, \
-    {"quiet", NULL, "Do not narrate"}
+    {"quiet", NULL, "Do not narrate"}, \
+    {"log-level", "LEVEL", "Log down to error, warning, info (the default) or debug"}, \
+    {"log-format", "FORMAT", "Log as plain (the default), stamped or json lines"}
 // clang-format on
 
 /// `path` may be NULL with --resume.

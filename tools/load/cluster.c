@@ -2,6 +2,7 @@
 
 #include "bus/clock.h"
 #include "bus/endpoint.h"
+#include "bus/log.h"
 #include "bus/parcel.h"
 #include "wire/document.h"
 
@@ -87,6 +88,7 @@ static void become(pid_t parent, int log, const char *const *words)
 {
     prctl(PR_SET_PDEATHSIG, SIGTERM);
     setpgid(0, 0);
+    lz_log_configure("info", "plain", &(lz_diags){0}); // Its log is read for its endpoint.
     if (getppid() == parent && dup2(log, STDERR_FILENO) >= 0) {
         execv(words[0], (char *const *)words);
         perror(words[0]);
