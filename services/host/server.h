@@ -1,4 +1,4 @@
-// The stage's process: its sockets, the pacing of its ticks, and what it writes out.
+// The stage's process, from its start to its end. session.h lists the jobs in between.
 #pragma once
 
 #include "bus/log.h"

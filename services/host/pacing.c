@@ -1,0 +1,77 @@
+// When ticks run, and the serving of clients and workers between them.
+#include "bus/clock.h"
+#include "host/session.h"
+
+#include <zmq.h>
+
+enum {
+    SECOND_US = 1000000
+};
+
+// Serves clients and workers until the time comes, and at least once.
+static bool serve_until(lz_session *self, int64_t due_us)
+{
+    lz_desk desk = {self->play->story,      self->stage,
+                    lz_session_fill_status, self,
+                    .meter = &self->meter,  .recording = self->play->recording};
+    zmq_pollitem_t items[3] = {{NULL, self->stop_signal, ZMQ_POLLIN}};
+    int count = 1;
+    if (self->door != NULL) {
+        items[count++] = (zmq_pollitem_t){lz_door_socket(self->door)->socket, 0, ZMQ_POLLIN};
+    }
+    if (self->dispatcher != NULL) {
+        items[count++] =
+            (zmq_pollitem_t){lz_dispatcher_socket(self->dispatcher)->socket, 0, ZMQ_POLLIN};
+    }
+    for (int64_t wait_us = 0; !self->stopped && wait_us >= 0;
+         wait_us = due_us - lz_clock_us() - 1) {
+        int64_t rest_began_us = lz_clock_us();
+        zmq_poll(items, count, (wait_us + 999) / 1000);
+        lz_meter_rested(&self->meter, rest_began_us);
+        self->stopped = (items[0].revents & ZMQ_POLLIN) != 0;
+        if (self->dispatcher != NULL && !lz_dispatcher_pump(self->dispatcher)) {
+            return false;
+        }
+        if (self->door != NULL) {
+            lz_door_serve(self->door, &desk, self->transport);
+        }
+        if (self->dispatcher != NULL) {
+            lz_dispatcher_flush(self->dispatcher); // The errands that the door has just taken.
+        }
+    }
+    if (self->feed != NULL) {
+        lz_feed_update(self->feed);
+    }
+    return true;
+}
+
+static bool is_finished(const lz_session *self)
+{
+    uint32_t now = lz_stage_now(self->stage);
+    bool is_over = self->options->ticks != LZ_NONE ? now >= self->options->ticks
+                                                   : lz_stage_is_over(self->stage);
+    return is_over || self->stopped || self->reporter.reader_left || now == LZ_NONE - 1;
+}
+
+bool lz_session_run_ticks(lz_session *self)
+{
+    int64_t period_us = SECOND_US / self->play->production.rate;
+    int64_t due_us = lz_clock_us();
+    self->unfinished = true;
+    while (!is_finished(self)) {
+        lz_meter_lap(&self->meter);
+        if (!lz_session_tick(self)) {
+            return false;
+        }
+        // Even a fast run keeps time while it can only wait for a client.
+        bool hurries = self->options->fast &&
+                       (self->options->ticks != LZ_NONE || !lz_stage_is_idle(self->stage));
+        // A late tick is made up for, but not a stall of over a second.
+        int64_t now_us = lz_clock_us();
+        due_us = hurries || due_us < now_us - SECOND_US ? now_us : due_us + period_us;
+        if (!is_finished(self) && !serve_until(self, due_us)) {
+            return false;
+        }
+    }
+    return lz_session_end(self);
+}
