@@ -1,5 +1,6 @@
 #include "host/tree_file.h"
 
+#include "base/files.h"
 #include "base/hash.h"
 #include "base/paths.h"
 #include "director/book.h"
@@ -61,16 +62,6 @@ static json_t *describe(const lz_play *play, const lz_tree *tree)
     return document;
 }
 
-static bool dump(const json_t *document, const char *path)
-{
-    FILE *file = fopen(path, "w");
-    if (file == NULL) {
-        return false;
-    }
-    bool written = json_dumpf(document, file, JSON_INDENT(2)) == 0 && fputc('\n', file) != EOF;
-    return fclose(file) == 0 && written;
-}
-
 static bool is_story_file(const lz_play *play, const struct stat *target)
 {
     bool same = false;
@@ -91,22 +82,14 @@ bool lz_tree_file_write(const lz_play *play, const lz_tree *tree, const char *pa
                        "'%s' is part of the story; give the tree a file of its own", path);
         return false;
     }
-    // Only a plain file is replaced whole. A device or a pipe is written as it is.
-    bool in_place = exists && !S_ISREG(target.st_mode);
-    lz_text draft = {0};
-    lz_text_printf(&draft, in_place ? "%s" : "%s.%ld.new", path, (long)getpid());
     json_t *document = describe(play, tree);
-    bool written = dump(document, lz_text_string(&draft)) &&
-                   (in_place || rename(lz_text_string(&draft), path) == 0);
-    if (!written) {
-        lz_diags_error(diags, (lz_span){0}, "cannot write the tree to '%s': %s", path,
-                       strerror(errno));
-    }
-    if (!written && !in_place) {
-        unlink(lz_text_string(&draft));
-    }
+    lz_text text = {0};
+    LZ_RESIZE(&text, json_dumpb(document, NULL, 0, JSON_INDENT(2)));
+    json_dumpb(document, text.items, text.count, JSON_INDENT(2));
+    lz_text_add(&text, "\n");
+    bool written = lz_file_replace(path, text.items, text.count, "the tree", diags);
     json_decref(document);
-    LZ_FREE(&draft);
+    LZ_FREE(&text);
     return written;
 }
 
