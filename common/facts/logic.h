@@ -90,6 +90,7 @@ typedef struct lz_effect {
     const lz_expression *amount; // For the three that change a quantity.
     /// Unless this is LZ_OPERAND_ANY, the effect changes that character's beliefs, not the truth.
     lz_operand learner;
+    lz_span span; // Zeroed for one that the author did not write.
 } lz_effect;
 
 /// Amounts and wildcards are read before any effect applies, and removals apply first.

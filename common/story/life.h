@@ -37,11 +37,13 @@ typedef struct lz_routine_goal {
     uint32_t after; // As bits that index the routine's goals, all of them earlier ones.
     uint32_t form_count;
     lz_form forms[LZ_FORMS_MAX]; // The full one, and then the reduced ones.
+    lz_span span;
 } lz_routine_goal;
 
 typedef struct lz_bid {
     const lz_expression *amount;
     lz_condition when;
+    lz_span span;
 } lz_bid;
 
 typedef LZ_ARRAY(const char *) lz_lines;
@@ -57,6 +59,7 @@ typedef struct lz_routine {
     lz_lines leaving;
     lz_lines returning;
     lz_ids watches; // The predicates in all its conditions and bids.
+    lz_span span;
 } lz_routine;
 
 /// `did(C, goal(X))` is a belief `(C, X)` of a predicate of its own.
@@ -71,6 +74,7 @@ typedef struct lz_deed {
 typedef struct lz_handler {
     lz_pattern goal;
     lz_pattern belief;
+    lz_span span;
 } lz_handler;
 
 typedef struct lz_life {

@@ -12,6 +12,7 @@ typedef struct lz_plot_step {
     lz_term action;
     uint32_t thread;  // Which `steps` line it is on. The steps of one line happen in order.
     lz_condition cue; // Its `when`.
+    lz_span span;
 } lz_plot_step;
 
 /// An `outcome` or a `never`.
@@ -25,12 +26,14 @@ typedef struct lz_plot_condition {
 typedef struct lz_plot_way {
     lz_pattern action;
     lz_pattern goal;
+    lz_span span;
 } lz_plot_way;
 
 /// `fail ACTION "TEXT"`: the player's action fails where it would leave no repair.
 typedef struct lz_plot_foil {
     lz_pattern action;
     const char *text;
+    lz_span span;
 } lz_plot_foil;
 
 /// Sets of predicates, as bits. Each holds all that general rules read to change its members.

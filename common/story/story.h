@@ -175,6 +175,7 @@ typedef struct lz_behavior {
     uint32_t resources;
     uint32_t assumptions;  // As bits that index the supertask's.
     uint32_t incompatible; // As bits that index the supertask's behaviours.
+    lz_span span;
 } lz_behavior;
 
 typedef struct lz_supertask {
@@ -212,6 +213,7 @@ typedef struct lz_reach {
 typedef struct lz_role {
     uint32_t kind;
     uint32_t parent;
+    lz_span span;
     bool played;
     bool autoplays; // From the start.
     bool quiet;     // Whether the narration keeps to its lines and its acts that have a text.

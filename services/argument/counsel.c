@@ -90,7 +90,7 @@ static void load(lz_counsel *counsel, const lz_question *question)
     lz_delp_load(counsel->solver, &given);
 }
 
-static advice solve(lz_counsel *counsel, const lz_question *question)
+lz_delp_answer lz_counsel_hear(lz_counsel *counsel, const lz_question *question)
 {
     lz_delp_term terms[LZ_ARITY_MAX];
     for (uint32_t i = 0; i < LZ_ARITY_MAX; i++) {
@@ -99,7 +99,17 @@ static advice solve(lz_counsel *counsel, const lz_question *question)
     lz_delp_literal query = {lz_relation_predicate(question->query.head),
                              lz_relation_negated(question->query.head), terms};
     load(counsel, question);
-    lz_delp_answer answer = lz_delp_ask(counsel->solver, &query);
+    return lz_delp_ask(counsel->solver, &query);
+}
+
+lz_delp_solver *lz_counsel_solver(const lz_counsel *counsel)
+{
+    return counsel->solver;
+}
+
+static advice solve(lz_counsel *counsel, const lz_question *question)
+{
+    lz_delp_answer answer = lz_counsel_hear(counsel, question);
     lz_text *reason = &counsel->reason;
     reason->count = 0;
     lz_delp_describe(counsel->solver, true, lz_write_place, reason);

@@ -29,6 +29,11 @@ void lz_counsel_destroy(lz_counsel **counsel);
 /// Adds the reason, in one line, to `reason`. Leaves the question's terms renamed.
 lz_delp_answer lz_counsel_ask(lz_counsel *counsel, lz_question *question, lz_text *reason);
 
+/// Solves the question afresh, and under its own names. The solver borrows it, and can then explain
+/// the answer or take other queries.
+lz_delp_answer lz_counsel_hear(lz_counsel *counsel, const lz_question *question);
+lz_delp_solver *lz_counsel_solver(const lz_counsel *counsel);
+
 /// Drops every remembered answer.
 void lz_counsel_forget(lz_counsel *counsel);
 

@@ -372,12 +372,18 @@ static void restore(void *actor, lz_reader *reader)
     }
 }
 
-static json_t *answer(void *actor, uint32_t character, const json_t *request)
+lz_thought lz_mind_thought(void *actor, uint32_t character)
 {
     shard *self = actor;
     lz_thought thought = self->thought;
     thought.character = &self->characters.items[character / LZ_SHARDS];
     thought.view = lz_story_view(thought.story, &thought.character->beliefs, &self->public);
+    return thought;
+}
+
+static json_t *answer(void *actor, uint32_t character, const json_t *request)
+{
+    lz_thought thought = lz_mind_thought(actor, character);
     const char *type = json_string_value(json_object_get(request, "type"));
     return type != NULL && strcmp(type, "memory") == 0
                ? lz_memory_describe(&thought)

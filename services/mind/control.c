@@ -4,7 +4,7 @@
 #include "mind/routine/deeds.h"
 #include "mind/switch/switch.h"
 
-static bool clash(uint32_t resources, uint32_t others)
+bool lz_control_clash(uint32_t resources, uint32_t others)
 {
     if (resources == LZ_ASIDE || others == LZ_ASIDE) {
         return false;
@@ -55,7 +55,8 @@ static void keep_those_that_fit(lz_proposals *proposals)
     for (uint32_t i = 0; i < proposals->count; i++) {
         bool fits = true;
         for (uint32_t better = 0; better < kept; better++) {
-            fits &= !clash(proposals->items[i].resources, proposals->items[better].resources);
+            fits &= !lz_control_clash(proposals->items[i].resources,
+                                      proposals->items[better].resources);
         }
         if (fits) {
             proposals->items[kept++] = proposals->items[i];
@@ -93,11 +94,11 @@ static void stop_the_rest(lz_thought *thought, const lz_proposals *winners)
 
 // Winners fit together, so one waits only for those on their way out. A routine holds more than
 // its resources show, such as its place, and only a reflex will not wait for that.
-static bool must_wait(const lz_proposal *proposal, const lz_proposal *leaving)
+bool lz_control_must_wait(const lz_proposal *proposal, const lz_proposal *leaving)
 {
     bool has_routine =
         proposal->decider == LZ_DECIDER_ROUTINE || leaving->decider == LZ_DECIDER_ROUTINE;
-    return clash(leaving->resources, proposal->resources) ||
+    return lz_control_clash(leaving->resources, proposal->resources) ||
            (has_routine && proposal->rank < LZ_RANK_REFLEX);
 }
 
@@ -107,7 +108,7 @@ static void start_if_free(lz_thought *thought, const lz_proposal *proposal)
     for (uint32_t i = 0; i < character->intentions.count; i++) {
         const lz_intention *held = &character->intentions.items[i];
         if (held->proposal.key == proposal->key ||
-            (held->stopping && must_wait(proposal, &held->proposal))) {
+            (held->stopping && lz_control_must_wait(proposal, &held->proposal))) {
             return;
         }
     }
@@ -167,7 +168,7 @@ uint32_t lz_control_offer(lz_thought *thought, const lz_offer *offer)
     for (uint32_t i = 0; i < character->intentions.count; i++) {
         const lz_intention *held = &character->intentions.items[i];
         busy |= !held->stopping && held->proposal.rank >= offer->rank &&
-                clash(held->proposal.resources, offer->resources);
+                lz_control_clash(held->proposal.resources, offer->resources);
     }
     if (busy) {
         return LZ_NONE;

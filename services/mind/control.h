@@ -14,3 +14,9 @@ uint32_t lz_control_offer(lz_thought *thought, const lz_offer *offer);
 
 /// Whether tactics has the proposal with this key and has not yet ended it.
 bool lz_control_is_running(const lz_thought *thought, uint32_t key);
+
+/// Whether two sets of resources cannot be held at once.
+bool lz_control_clash(uint32_t resources, uint32_t others);
+
+/// Whether a proposal that has won has to wait for an intention that is on its way out.
+bool lz_control_must_wait(const lz_proposal *proposal, const lz_proposal *leaving);

@@ -312,5 +312,10 @@ static json_t *answer(void *state, uint32_t character, const json_t *request)
     return reply;
 }
 
+lz_troupe *lz_tactics_troupe(void *state)
+{
+    return ((tactics *)state)->troupe;
+}
+
 const lz_actor_type lz_tactics_actor = {prepare, release,  create,  destroy,
                                         step,    snapshot, restore, answer};

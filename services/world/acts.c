@@ -72,6 +72,19 @@ static bool locks_are_free(const lz_world *world, const lz_act *act)
     return true;
 }
 
+const lz_running *lz_world_blocker(lz_world *world, const lz_act *act, lz_value *object)
+{
+    lock_list locks = locks_of(world, act);
+    for (uint32_t i = 0; i < locks.count; i++) {
+        uint32_t holder = lz_table_get(&world->locks, locks.keys[i]);
+        if (holder != LZ_NONE) {
+            *object = lz_object_value((uint32_t)(locks.keys[i] >> 32));
+            return find(world, holder);
+        }
+    }
+    return NULL;
+}
+
 static void hold_locks(lz_world *world, const lz_act *act, bool held)
 {
     lock_list locks = locks_of(world, act);

@@ -92,6 +92,10 @@ void lz_world_cancel(lz_world *world, uint32_t character, uint32_t ticket);
 void lz_world_choose(lz_world *world, uint32_t id);
 void lz_world_finish_due(lz_world *world);
 void lz_world_start_waiting(lz_world *world);
+/// The act that holds a lock that `act` needs, or NULL. Sets `*object` to what the lock is on: the
+/// performer, another object, or LZ_NOTHING for the turn of major acts.
+const lz_running *lz_world_blocker(lz_world *world, const lz_act *act, lz_value *object);
+
 /// The tick at which the next act ends, or LZ_NONE.
 uint32_t lz_world_next_due(lz_world *world);
 /// Goes on with an act whose walk is over, or with a `failure` ends it.

@@ -69,7 +69,7 @@ static bool read_assumption(lz_parser *parser, lz_behavior *behavior)
 static bool read_behavior(lz_parser *parser)
 {
     lz_span span = parser->lexer.token.span;
-    lz_behavior behavior = {0};
+    lz_behavior behavior = {.span = span};
     if (current(parser)->behaviors.count == LZ_BEHAVIORS_MAX) {
         return lz_parser_error(parser, span, "a supertask may have at most %d behaviours",
                                LZ_BEHAVIORS_MAX);

@@ -88,6 +88,7 @@ static bool add_effect(lz_parser *parser, lz_setting setting, lz_span span, lz_e
     if (effect.kind != LZ_EFFECT_REMOVE) {
         LZ_PUSH(&parser->asserted, effect.pattern.head);
     }
+    effect.span = span;
     LZ_PUSH(effects, effect);
     return true;
 }

@@ -4,7 +4,7 @@
 bool lz_read_handler(lz_parser *parser)
 {
     lz_span goal_span = parser->lexer.token.span;
-    lz_handler handler;
+    lz_handler handler = {.span = goal_span};
     lz_operand knower;
     lz_scope_open(parser, LZ_KIND_CHARACTER);
     if (!lz_read_goal_call(parser, &handler.goal) || !lz_parser_expect(parser, "on")) {

@@ -29,6 +29,7 @@ static bool read_step(lz_parser *parser, lz_plot_step *step)
             return lz_parser_error(parser, span, "a step takes names and numbers, not variables");
         }
     }
+    step->span = span;
     step->action = lz_pattern_fill(&call, &(lz_bindings){0});
     const lz_role *role = lz_story_role(story, lz_value_object(step->action.args[0]));
     if (story->actions.items[call.head].has_performer && (role == NULL || role->played)) {
@@ -109,7 +110,7 @@ static bool read_never(lz_parser *parser)
 static bool read_way(lz_parser *parser)
 {
     lz_plot *plot = parser->story->plot;
-    lz_plot_way way;
+    lz_plot_way way = {.span = parser->lexer.token.span};
     if (!has_room(parser, plot->way_count, "'instead' clauses") ||
         !lz_parser_expect(parser, "of") || !lz_read_action_call(parser, &way.action) ||
         !lz_parser_expect(parser, "try")) {
@@ -129,7 +130,7 @@ static bool read_foil(lz_parser *parser)
 {
     lz_plot *plot = parser->story->plot;
     lz_span span = parser->lexer.token.span;
-    lz_plot_foil foil;
+    lz_plot_foil foil = {.span = span};
     if (!has_room(parser, plot->foil_count, "'fail' clauses") ||
         !lz_read_action_call(parser, &foil.action) || !lz_parser_string(parser, &foil.text)) {
         return false;

@@ -6,12 +6,14 @@
 
 static uint32_t add_role(lz_parser *parser, uint32_t kind, uint32_t parent)
 {
-    LZ_PUSH(&parser->story->roles, (lz_role){kind, parent, .pursues.head = LZ_NONE});
+    LZ_PUSH(&parser->story->roles,
+            (lz_role){kind, parent, parser->lexer.previous.span, .pursues.head = LZ_NONE});
     return parser->story->roles.count - 1;
 }
 
 static lz_effects keep_effect(lz_parser *parser, lz_effect effect)
 {
+    effect.span = parser->lexer.previous.span;
     return (lz_effects){lz_arena_copy(&parser->story->arena, &effect, sizeof effect), 1};
 }
 

@@ -30,7 +30,7 @@ static bool read_while(lz_parser *parser)
 static bool read_bid(lz_parser *parser)
 {
     lz_span span = open_clause(parser);
-    lz_bid bid = {0};
+    lz_bid bid = {.span = span};
     if (!lz_read_expression(parser, LZ_IN_MIND, &bid.amount) ||
         !lz_read_proviso(parser, span, lz_expression_variables(bid.amount), &bid.when)) {
         return false;
@@ -106,10 +106,11 @@ static uint32_t form_variables(const lz_form *form)
     return lz_pattern_variables(&form->goal) | lz_demands_variables(&form->demands);
 }
 
-static lz_routine_goal *add_goal(lz_routine *routine)
+static lz_routine_goal *add_goal(lz_routine *routine, lz_span span)
 {
-    LZ_PUSH(&routine->goals,
-            (lz_routine_goal){.form_count = 1, .forms = {{.demands = routine->demands}}});
+    LZ_PUSH(
+        &routine->goals,
+        (lz_routine_goal){.form_count = 1, .forms = {{.demands = routine->demands}}, .span = span});
     return &LZ_LAST(&routine->goals);
 }
 
@@ -123,7 +124,7 @@ static bool read_goal(lz_parser *parser)
                                LZ_ROUTINE_GOALS_MAX);
     }
     uint32_t earlier = (1U << routine->goals.count) - 1;
-    lz_routine_goal *goal = add_goal(routine);
+    lz_routine_goal *goal = add_goal(routine, span);
     lz_form *form = &goal->forms[0];
     goal->after = comes_last ? earlier : 0;
     return lz_read_goal_call(parser, &form->goal) &&
@@ -138,7 +139,7 @@ static void ensure_goal(lz_parser *parser)
 {
     lz_routine *routine = current(parser);
     if (routine->goals.count == 0) {
-        add_goal(routine)->forms[0].goal.head = routine->name;
+        add_goal(routine, routine->span)->forms[0].goal.head = routine->name;
         parser->story->goals.items[routine->name].is_title = false;
     }
 }
@@ -203,7 +204,8 @@ static bool declare_routine(lz_parser *parser)
         }
     }
     LZ_PUSH(own, story->life.routines.count);
-    LZ_PUSH(&story->life.routines, (lz_routine){goal, .demands.resources = LZ_WHOLE_CHARACTER});
+    LZ_PUSH(&story->life.routines,
+            (lz_routine){goal, .demands.resources = LZ_WHOLE_CHARACTER, .span = name.span});
     return true;
 }
 

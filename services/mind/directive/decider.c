@@ -3,6 +3,7 @@
 // `never`s. If so it takes another way that the plot offers, or else waits.
 #include "mind/decider.h"
 
+#include "mind/directive/chores.h"
 #include "story/sketch.h"
 #include "story/writing.h"
 #include "wire/direction.h"
@@ -11,20 +12,6 @@ enum {
     TRIES_MAX = 3,
     PAUSE_MS = 1000 // Between tries.
 };
-
-/// It is a record.
-typedef struct task {
-    lz_directive directive;
-    uint32_t key;        // Of its proposal, or LZ_NONE while it has none.
-    uint32_t way;        // The plot's way that it took last, or LZ_NONE.
-    uint32_t is_plain;   // 1 if the proposal is the step itself.
-    uint32_t is_waiting; // 1 once it has said that it sees no way.
-    uint32_t tries;
-    uint32_t not_before;
-    lz_term goal;
-} task;
-
-typedef LZ_ARRAY(task) task_list; // It works on the first.
 
 static bool serves(const lz_story *story, const lz_role *role, lz_ids *watched)
 {
@@ -43,15 +30,15 @@ static bool serves(const lz_story *story, const lz_role *role, lz_ids *watched)
 static void receive(lz_thought *thought, void *state, lz_mail *mail)
 {
     (void)thought;
-    task_list *tasks = state;
+    lz_chores *tasks = state;
     lz_directive directive;
     LZ_RECEIVE(mail, &directive);
     if (directive.status == LZ_STARTED) {
-        LZ_PUSH(tasks, (task){directive, LZ_NONE, LZ_NONE});
+        LZ_PUSH(tasks, (lz_chore){directive, LZ_NONE, LZ_NONE});
         return;
     }
     for (uint32_t i = tasks->count; i-- > 0;) {
-        task *each = &tasks->items[i];
+        lz_chore *each = &tasks->items[i];
         bool is_named = each->directive.ticket == directive.ticket;
         if (is_named && directive.status == LZ_SUCCEEDED && each->key != LZ_NONE) {
             each->directive.status = LZ_SUCCEEDED;
@@ -62,7 +49,7 @@ static void receive(lz_thought *thought, void *state, lz_mail *mail)
     }
 }
 
-static void report(lz_thought *thought, const task *own, uint32_t never)
+static void report(lz_thought *thought, const lz_chore *own, uint32_t never)
 {
     const lz_story *story = thought->story;
     lz_text reasons = {0};
@@ -80,7 +67,7 @@ static void report(lz_thought *thought, const task *own, uint32_t never)
 }
 
 // Goes round the ways that fit, so that a try after a failure takes the next.
-static bool take_another_way(const lz_plot *plot, task *own)
+static bool take_another_way(const lz_plot *plot, lz_chore *own)
 {
     for (uint32_t i = 0; i < plot->way_count; i++) {
         uint32_t way = (own->way + 1 + i) % plot->way_count;
@@ -94,7 +81,7 @@ static bool take_another_way(const lz_plot *plot, task *own)
     return false;
 }
 
-static void choose_way(lz_thought *thought, task *own)
+static void choose_way(lz_thought *thought, lz_chore *own)
 {
     const lz_term *action = &own->directive.action;
     uint32_t never = lz_plot_breach(thought->story, &thought->view, action);
@@ -118,11 +105,11 @@ static void choose_way(lz_thought *thought, task *own)
 
 static void think(lz_thought *thought, void *state, lz_proposals *proposals)
 {
-    task_list *tasks = state;
+    lz_chores *tasks = state;
     if (tasks->count == 0) {
         return;
     }
-    task *own = &tasks->items[0];
+    lz_chore *own = &tasks->items[0];
     if (thought->tick < own->not_before) {
         lz_thought_wake_at(thought, own->not_before);
         return;
@@ -140,11 +127,11 @@ static void think(lz_thought *thought, void *state, lz_proposals *proposals)
 
 static void ended(lz_thought *thought, void *state, uint32_t key, lz_status status)
 {
-    task_list *tasks = state;
+    lz_chores *tasks = state;
     if (tasks->count == 0 || tasks->items[0].key != key) {
         return;
     }
-    task *own = &tasks->items[0];
+    lz_chore *own = &tasks->items[0];
     bool is_open = own->directive.status == LZ_STARTED;
     if (is_open && status == LZ_FAILED && ++own->tries < TRIES_MAX) {
         own->key = LZ_NONE;
@@ -160,24 +147,24 @@ static void ended(lz_thought *thought, void *state, uint32_t key, lz_status stat
 
 static void snapshot(const void *state, lz_words *words)
 {
-    const task_list *tasks = state;
+    const lz_chores *tasks = state;
     LZ_PUT_RECORDS(words, tasks);
 }
 
 static void restore(void *state, lz_reader *reader)
 {
-    task_list *tasks = state;
+    lz_chores *tasks = state;
     LZ_READ_RECORDS(reader, tasks);
 }
 
 static void release(void *state)
 {
-    task_list *tasks = state;
+    lz_chores *tasks = state;
     LZ_FREE(tasks);
 }
 
 const lz_decider lz_directive_decider = {
-    .state_size = sizeof(task_list),
+    .state_size = sizeof(lz_chores),
     .serves = serves,
     .receive = receive,
     .letters = UINT64_C(1) << LZ_MAIL_DIRECTIVE,

@@ -2,6 +2,7 @@
 // intentions leave free. After Riedl and Stern's local autonomous behaviours.
 #include "mind/decider.h"
 
+#include "mind/routine/day.h"
 #include "mind/routine/deeds.h"
 #include "mind/routine/remarks.h"
 
@@ -10,38 +11,6 @@ enum {
     SETBACK_MS = 5000, // The least rest of a routine that has failed.
     NOTICED_MS = 1000, // Until a routine has run this long, leaving it needs no excuse.
 };
-
-/// A routine that does not bid for a while. It is a record.
-typedef struct rest {
-    uint32_t routine;
-    uint32_t until;
-} rest;
-
-/// A goal that was told to stop, and may yet turn out to have succeeded. It is a record.
-typedef struct stopped_goal {
-    uint32_t key;
-    uint32_t routine;
-    uint32_t goal;
-} stopped_goal;
-
-/// It is a record.
-typedef struct day {
-    uint32_t has_begun;
-    stopped_goal stopped;
-    lz_errand current;
-    lz_errand shelved; // One that it had to leave.
-    uint32_t key;      // Of the current goal's proposal, or LZ_NONE between goals.
-    uint32_t began;    // When it took up or returned to the current errand.
-    uint32_t bids_at;  // No lottery before this. LZ_NONE if nothing bid at the last one.
-    uint32_t company;  // One more than the newest key among its other intentions, or 0.
-    uint32_t excused;  // 1 from a transition out to the next transition in.
-} day;
-
-typedef struct routines {
-    day day;
-    lz_rng rng;
-    LZ_ARRAY(rest) rests;
-} routines;
 
 static bool serves(const lz_story *story, const lz_role *role, lz_ids *watched)
 {
@@ -58,7 +27,7 @@ static uint32_t after_ms(const lz_thought *thought, uint32_t ms)
 }
 
 // A large crowd starts its day over several ticks.
-static void wake_up(const lz_thought *thought, routines *self)
+static void wake_up(const lz_thought *thought, lz_routines *self)
 {
     const lz_story *story = thought->story;
     uint32_t id = thought->character->id;
@@ -71,14 +40,14 @@ static void wake_up(const lz_thought *thought, routines *self)
     self->day.bids_at = thought->tick + place_in_crowd / (LZ_WAKE_QUOTA * LZ_SHARDS);
 }
 
-static void clear(day *now, lz_errand *errand)
+static void clear(lz_day *now, lz_errand *errand)
 {
     *errand = (lz_errand){0};
     now->key = errand == &now->current ? LZ_NONE : now->key;
 }
 
 // The errand is the current one or the shelved one.
-static void conclude(lz_thought *thought, routines *self, lz_errand *errand, lz_status status)
+static void conclude(lz_thought *thought, lz_routines *self, lz_errand *errand, lz_status status)
 {
     const lz_routine *routine = lz_errand_routine(thought->story, errand);
     uint32_t rest_ms = routine->rest_ms;
@@ -89,13 +58,13 @@ static void conclude(lz_thought *thought, routines *self, lz_errand *errand, lz_
         rest_ms = status == LZ_FAILED ? SETBACK_MS : 0;
     }
     if (rest_ms > 0) {
-        LZ_PUSH(&self->rests, (rest){errand->routine, after_ms(thought, rest_ms)});
+        LZ_PUSH(&self->rests, (lz_rest){errand->routine, after_ms(thought, rest_ms)});
     }
     clear(&self->day, errand);
 }
 
 // Whether anything has happened that could make a routine bid which did not before.
-static bool has_news(const lz_thought *thought, routines *self)
+static bool has_news(const lz_thought *thought, lz_routines *self)
 {
     const lz_ids *own = &thought->character->role->routines;
     bool news = false;
@@ -116,8 +85,8 @@ static bool has_news(const lz_thought *thought, routines *self)
 static void think(lz_thought *thought, void *state, lz_proposals *proposals)
 {
     (void)proposals;
-    routines *self = state;
-    day *now = &self->day;
+    lz_routines *self = state;
+    lz_day *now = &self->day;
     if (!now->has_begun) {
         wake_up(thought, self);
     }
@@ -137,7 +106,7 @@ static void think(lz_thought *thought, void *state, lz_proposals *proposals)
 }
 
 // Returns the newest of its other intentions if that has only now come, or else NULL.
-static const lz_proposal *note_company(const lz_thought *thought, day *now,
+static const lz_proposal *note_company(const lz_thought *thought, lz_day *now,
                                        const lz_proposals *others)
 {
     const lz_proposal *newest = NULL;
@@ -158,10 +127,10 @@ static const lz_proposal *note_company(const lz_thought *thought, day *now,
 }
 
 // The transition out. A reflex leaves no time for one.
-static void leave(const lz_occasion *occasion, routines *self, const lz_conflict *conflict)
+static void leave(const lz_occasion *occasion, lz_routines *self, const lz_conflict *conflict)
 {
     lz_thought *thought = occasion->thought;
-    day *now = &self->day;
+    lz_day *now = &self->day;
     lz_remark_conflict(thought, &now->current, NULL, conflict);
     if (conflict->rival.rank < LZ_RANK_REFLEX &&
         thought->tick - now->began >= lz_ticks_in(NOTICED_MS, thought->setup->rate)) {
@@ -182,9 +151,9 @@ static lz_conflict conflict_of(const lz_occasion *occasion, const lz_errand *err
 }
 
 // The goal under way goes on, or is reduced, or is put off for another, or the routine is left.
-static void make_way(const lz_occasion *occasion, routines *self, const lz_proposal *newcomer)
+static void make_way(const lz_occasion *occasion, lz_routines *self, const lz_proposal *newcomer)
 {
-    day *now = &self->day;
+    lz_day *now = &self->day;
     lz_errand before = now->current;
     lz_conflict conflict = conflict_of(occasion, &before);
     if (conflict.friction == LZ_FRICTION_NONE) {
@@ -193,7 +162,7 @@ static void make_way(const lz_occasion *occasion, routines *self, const lz_propo
         }
         return;
     }
-    now->stopped = (stopped_goal){now->key, before.routine, before.goal};
+    now->stopped = (lz_stopped_goal){now->key, before.routine, before.goal};
     if (lz_errand_reduce(occasion, &now->current) || lz_errand_pick(occasion, &now->current)) {
         lz_remark_conflict(occasion->thought, &before, &now->current, &conflict);
         now->key = lz_thought_number(occasion->thought);
@@ -203,9 +172,9 @@ static void make_way(const lz_occasion *occasion, routines *self, const lz_propo
 }
 
 // What would keep the errand from its next goal is what that goal would meet with no rivals.
-static void start_next_goal(const lz_occasion *occasion, routines *self)
+static void start_next_goal(const lz_occasion *occasion, lz_routines *self)
 {
-    day *now = &self->day;
+    lz_day *now = &self->day;
     if (lz_errand_pick(occasion, &now->current)) {
         now->key = lz_thought_number(occasion->thought);
         return;
@@ -216,7 +185,7 @@ static void start_next_goal(const lz_occasion *occasion, routines *self)
     leave(occasion, self, &conflict);
 }
 
-static bool is_resting(const routines *self, uint32_t routine)
+static bool is_resting(const lz_routines *self, uint32_t routine)
 {
     for (uint32_t i = 0; i < self->rests.count; i++) {
         if (self->rests.items[i].routine == routine) {
@@ -226,7 +195,7 @@ static bool is_resting(const routines *self, uint32_t routine)
     return false;
 }
 
-static bool resume(const lz_occasion *occasion, routines *self)
+static bool resume(const lz_occasion *occasion, lz_routines *self)
 {
     lz_thought *thought = occasion->thought;
     lz_errand *shelved = &self->day.shelved;
@@ -247,7 +216,7 @@ static bool resume(const lz_occasion *occasion, routines *self)
     return self->day.current.routine != 0;
 }
 
-static bool draw_lots(const lz_occasion *occasion, routines *self)
+static bool draw_lots(const lz_occasion *occasion, lz_routines *self)
 {
     const lz_ids *own = &occasion->thought->character->role->routines;
     lz_lottery lottery = {0};
@@ -265,10 +234,10 @@ static bool draw_lots(const lz_occasion *occasion, routines *self)
 }
 
 // The transition in belongs to the routine that was left, or if that has lapsed, to its successor.
-static void take_up(const lz_occasion *occasion, routines *self)
+static void take_up(const lz_occasion *occasion, lz_routines *self)
 {
     lz_thought *thought = occasion->thought;
-    day *now = &self->day;
+    lz_day *now = &self->day;
     if (!resume(occasion, self) && !draw_lots(occasion, self)) {
         now->bids_at = LZ_NONE;
         return;
@@ -283,8 +252,8 @@ static void take_up(const lz_occasion *occasion, routines *self)
 
 static void fill(lz_thought *thought, void *state, lz_proposals *winners)
 {
-    routines *self = state;
-    day *now = &self->day;
+    lz_routines *self = state;
+    lz_day *now = &self->day;
     lz_occasion occasion = {thought, winners, &self->rng};
     const lz_proposal *newcomer = note_company(thought, now, winners);
     if (now->key != LZ_NONE) {
@@ -307,7 +276,7 @@ static void fill(lz_thought *thought, void *state, lz_proposals *winners)
     }
 }
 
-static void credit_stopped_goal(day *now)
+static void credit_stopped_goal(lz_day *now)
 {
     bool is_current = now->current.routine == now->stopped.routine;
     if (is_current || now->shelved.routine == now->stopped.routine) {
@@ -320,8 +289,8 @@ static void credit_stopped_goal(day *now)
 
 static void ended(lz_thought *thought, void *state, uint32_t key, lz_status status)
 {
-    routines *self = state;
-    day *now = &self->day;
+    lz_routines *self = state;
+    lz_day *now = &self->day;
     if (key == now->stopped.key && status == LZ_SUCCEEDED) {
         credit_stopped_goal(now);
     }
@@ -338,7 +307,7 @@ static void ended(lz_thought *thought, void *state, uint32_t key, lz_status stat
 
 static void snapshot(const void *state, lz_words *words)
 {
-    const routines *self = state;
+    const lz_routines *self = state;
     lz_words_put_record(words, &self->day, sizeof self->day);
     lz_words_put64(words, self->rng.state);
     LZ_PUT_RECORDS(words, &self->rests);
@@ -346,7 +315,7 @@ static void snapshot(const void *state, lz_words *words)
 
 static void restore(void *state, lz_reader *reader)
 {
-    routines *self = state;
+    lz_routines *self = state;
     lz_read_record(reader, &self->day, sizeof self->day);
     self->rng.state = lz_read64(reader);
     LZ_READ_RECORDS(reader, &self->rests);
@@ -354,11 +323,11 @@ static void restore(void *state, lz_reader *reader)
 
 static void release(void *state)
 {
-    routines *self = state;
+    lz_routines *self = state;
     LZ_FREE(&self->rests);
 }
 
-const lz_decider lz_routine_decider = {sizeof(routines),   serves,
-                                       .think = think,     .fill = fill,
-                                       .ended = ended,     .snapshot = snapshot,
-                                       .restore = restore, .release = release};
+const lz_decider lz_routine_decider = {sizeof(lz_routines), serves,
+                                       .think = think,      .fill = fill,
+                                       .ended = ended,      .snapshot = snapshot,
+                                       .restore = restore,  .release = release};

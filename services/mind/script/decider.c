@@ -2,6 +2,7 @@
 // calls it when a belief that it read has changed, a goal of its own has ended, or its time is up.
 #include "mind/decider.h"
 
+#include "mind/script/machine.h"
 #include "mind/script/script.h"
 #include "mind/switch/switch.h"
 
@@ -10,22 +11,6 @@
 enum {
     TRANSITIONS_IN_A_THOUGHT = 8
 };
-
-/// It is a record.
-typedef struct machine {
-    uint32_t is_on;
-    uint32_t entered; // The tick at which it entered its state.
-    uint32_t due;
-    uint32_t reads[2];
-    uint32_t result; // Of `ended_goal`, until it has been told; else LZ_STARTED.
-    uint32_t ended_goal;
-    uint32_t last_fault;
-    uint32_t count;
-    lz_proposal proposals[LZ_SCRIPT_GOALS_MAX];
-    char state[LZ_SCRIPT_STATE_BYTES]; // Zeros follow the text.
-} machine;
-
-typedef LZ_ARRAY(machine) machines; // For each of the role's scripts.
 
 static bool serves(const lz_story *story, const lz_role *role, lz_ids *watched)
 {
@@ -36,7 +21,7 @@ static bool serves(const lz_story *story, const lz_role *role, lz_ids *watched)
     return has_scripts;
 }
 
-static bool is_due(const lz_thought *thought, const machine *self)
+static bool is_due(const lz_thought *thought, const lz_machine *self)
 {
     const lz_ids *changed = &thought->character->changed;
     bool due = !self->is_on || self->result != LZ_STARTED || self->due <= thought->tick;
@@ -47,7 +32,7 @@ static bool is_due(const lz_thought *thought, const machine *self)
     return due;
 }
 
-static lz_proposal proposal_for(lz_thought *thought, const machine *self, const lz_term *goal,
+static lz_proposal proposal_for(lz_thought *thought, const lz_machine *self, const lz_term *goal,
                                 bool *is_news)
 {
     for (uint32_t i = 0; i < self->count; i++) {
@@ -63,7 +48,7 @@ static lz_proposal proposal_for(lz_thought *thought, const machine *self, const 
         action != LZ_NONE ? story->actions.items[action].resources : LZ_WHOLE_CHARACTER, *goal};
 }
 
-static void adopt_goals(lz_thought *thought, machine *self, const char *function,
+static void adopt_goals(lz_thought *thought, lz_machine *self, const char *function,
                         const lz_script_outcome *outcome, bool is_news)
 {
     lz_proposal proposals[LZ_SCRIPT_GOALS_MAX] = {0};
@@ -85,7 +70,7 @@ static void adopt_goals(lz_thought *thought, machine *self, const char *function
 }
 
 // A new state is entered at once, and only the goals of the last call count.
-static void run(lz_thought *thought, machine *self, const char *function)
+static void run(lz_thought *thought, lz_machine *self, const char *function)
 {
     lz_script_outcome outcome;
     bool has_moved = false;
@@ -112,11 +97,11 @@ static void run(lz_thought *thought, machine *self, const char *function)
 
 static void think(lz_thought *thought, void *state, lz_proposals *proposals)
 {
-    machines *all = state;
+    lz_machines *all = state;
     const lz_psyche *psyche = lz_thought_psyche(thought);
     LZ_RESIZE(all, psyche->scripts.count);
     for (uint32_t i = 0; i < all->count; i++) {
-        machine *self = &all->items[i];
+        lz_machine *self = &all->items[i];
         bool is_on = lz_switch_allows_script(thought, i) && !lz_thought_is_played(thought);
         if (!is_on) {
             self->count = 0;
@@ -134,9 +119,9 @@ static void think(lz_thought *thought, void *state, lz_proposals *proposals)
 static void ended(lz_thought *thought, void *state, uint32_t key, lz_status status)
 {
     (void)thought;
-    machines *all = state;
+    lz_machines *all = state;
     for (uint32_t i = 0; i < all->count; i++) {
-        machine *self = &all->items[i];
+        lz_machine *self = &all->items[i];
         for (uint32_t goal = 0; goal < self->count; goal++) {
             if (self->proposals[goal].key == key) {
                 self->result = status;
@@ -150,23 +135,23 @@ static void ended(lz_thought *thought, void *state, uint32_t key, lz_status stat
 
 static void snapshot(const void *state, lz_words *words)
 {
-    const machines *all = state;
+    const lz_machines *all = state;
     LZ_PUT_RECORDS(words, all);
 }
 
 static void restore(void *state, lz_reader *reader)
 {
-    machines *all = state;
+    lz_machines *all = state;
     LZ_READ_RECORDS(reader, all);
 }
 
 static void release(void *state)
 {
-    machines *all = state;
+    lz_machines *all = state;
     LZ_FREE(all);
 }
 
-const lz_decider lz_script_decider = {sizeof(machines),     serves,
+const lz_decider lz_script_decider = {sizeof(lz_machines),  serves,
                                       .think = think,       .ended = ended,
                                       .snapshot = snapshot, .restore = restore,
                                       .release = release};

@@ -3,6 +3,7 @@
 #include "mind/decider.h"
 
 #include "mind/evidence.h"
+#include "mind/supertask/pursuit.h"
 #include "mind/supertask/selection.h"
 #include "story/writing.h"
 
@@ -10,29 +11,7 @@ enum {
     CROWD_IN_AN_ARGUMENT = 64
 };
 
-/// A chosen behaviour. Once finished, it does not run again until it has left the set and come
-/// back.
-typedef struct choice {
-    uint32_t behavior;
-    uint32_t key;
-    uint32_t finished;
-} choice;
-
-typedef struct pursuit {
-    uint32_t answered; // These three are sets of assumptions.
-    uint32_t yes;
-    uint32_t no;
-    bool has_chosen;
-    LZ_ARRAY(choice) choices; // In the persona's order.
-    lz_text news;             // The verdicts that changed since it last thought, a line each.
-} pursuit;
-
-static const lz_supertask *supertask_of(const lz_thought *thought)
-{
-    return &thought->story->supertasks.items[thought->character->role->pursues.head];
-}
-
-static lz_term fill(const lz_thought *thought, const lz_pattern *pattern)
+lz_term lz_pursuit_fill(const lz_thought *thought, const lz_pattern *pattern)
 {
     lz_bindings bindings = lz_thought_self(thought);
     lz_term call = lz_pattern_fill(&thought->character->role->pursues, &bindings);
@@ -59,11 +38,12 @@ static bool holds_rule(const lz_thought *thought, uint32_t rule)
     return set == LZ_NONE || lz_store_find(thought->view.own, &holding) != NULL;
 }
 
-static void ask(lz_thought *thought, uint32_t assumption)
+void lz_pursuit_ask(lz_thought *thought, uint32_t assumption)
 {
     const lz_reach *reach = &thought->character->role->assumption_reach.items[assumption];
-    lz_argue request = {assumption,
-                        fill(thought, &supertask_of(thought)->assumptions.items[assumption])};
+    lz_argue request = {
+        assumption,
+        lz_pursuit_fill(thought, &lz_thought_supertask(thought)->assumptions.items[assumption])};
     lz_evidence evidence = {0};
     lz_evidence_gather(&evidence, thought, &reach->predicates, CROWD_IN_AN_ARGUMENT);
     lz_evidence_add_zeros(&evidence, thought, &reach->predicates);
@@ -85,7 +65,7 @@ static void ask(lz_thought *thought, uint32_t assumption)
 static void receive(lz_thought *thought, void *state, lz_mail *mail)
 {
     static const char *const opinions[] = {"undecided", "yes", "no"};
-    pursuit *self = state;
+    lz_pursuit *self = state;
     lz_verdict verdict;
     LZ_RECEIVE(mail, &verdict);
     const char *reason = lz_read_bytes(&mail->body, NULL);
@@ -100,7 +80,8 @@ static void receive(lz_thought *thought, void *state, lz_mail *mail)
         return;
     }
     uint32_t start = self->news.count;
-    lz_term query = fill(thought, &supertask_of(thought)->assumptions.items[verdict.ticket]);
+    lz_term query =
+        lz_pursuit_fill(thought, &lz_thought_supertask(thought)->assumptions.items[verdict.ticket]);
     lz_write_fact(&self->news, thought->story, &query);
     lz_text_printf(&self->news, ": %s, %s", opinions[verdict.opinion], reason);
     if (verdict.troubled) {
@@ -112,7 +93,7 @@ static void receive(lz_thought *thought, void *state, lz_mail *mail)
 
 static void explain_selection(const lz_thought *thought, lz_selection selection, lz_text *reasons)
 {
-    const lz_supertask *supertask = supertask_of(thought);
+    const lz_supertask *supertask = lz_thought_supertask(thought);
     if (selection.doubtful) {
         lz_text_add(reasons,
                     "no behaviour has all its assumptions warranted, so undecided ones count\n");
@@ -131,19 +112,19 @@ static void explain_selection(const lz_thought *thought, lz_selection selection,
     }
 }
 
-static choice choice_for(lz_thought *thought, const pursuit *self, uint32_t behavior)
+static lz_choice choice_for(lz_thought *thought, const lz_pursuit *self, uint32_t behavior)
 {
     for (uint32_t i = 0; i < self->choices.count; i++) {
         if (self->choices.items[i].behavior == behavior) {
             return self->choices.items[i];
         }
     }
-    return (choice){behavior, lz_thought_number(thought)};
+    return (lz_choice){behavior, lz_thought_number(thought)};
 }
 
-static void choose(lz_thought *thought, pursuit *self)
+static void choose(lz_thought *thought, lz_pursuit *self)
 {
-    const lz_supertask *supertask = supertask_of(thought);
+    const lz_supertask *supertask = lz_thought_supertask(thought);
     uint32_t order[LZ_BEHAVIORS_MAX];
     lz_persona_order(supertask, &thought->character->role->persona, order);
     lz_selection selection = lz_select(supertask, order, self->yes, self->no);
@@ -154,7 +135,7 @@ static void choose(lz_thought *thought, pursuit *self)
     if (self->has_chosen && selection.chosen == before) {
         return;
     }
-    choice chosen[LZ_BEHAVIORS_MAX];
+    lz_choice chosen[LZ_BEHAVIORS_MAX];
     uint32_t goals[LZ_BEHAVIORS_MAX];
     uint32_t count = 0;
     for (uint32_t i = 0; i < supertask->behaviors.count; i++) {
@@ -174,12 +155,12 @@ static void choose(lz_thought *thought, pursuit *self)
 
 static void think(lz_thought *thought, void *state, lz_proposals *proposals)
 {
-    pursuit *self = state;
-    const lz_supertask *supertask = supertask_of(thought);
+    lz_pursuit *self = state;
+    const lz_supertask *supertask = lz_thought_supertask(thought);
     for (uint32_t i = 0; i < supertask->assumptions.count; i++) {
         if (lz_thought_noticed(thought,
                                &thought->character->role->assumption_reach.items[i].predicates)) {
-            ask(thought, i);
+            lz_pursuit_ask(thought, i);
         }
     }
     if (self->news.count > 0 || (!self->has_chosen && supertask->assumptions.count == 0)) {
@@ -187,11 +168,12 @@ static void think(lz_thought *thought, void *state, lz_proposals *proposals)
         LZ_FREE(&self->news);
     }
     for (uint32_t i = 0; i < self->choices.count; i++) {
-        const choice *each = &self->choices.items[i];
+        const lz_choice *each = &self->choices.items[i];
         const lz_behavior *behavior = &supertask->behaviors.items[each->behavior];
         if (!each->finished) {
-            LZ_PUSH(proposals, (lz_proposal){LZ_DECIDER_SUPERTASK, each->key, LZ_RANK_AIM,
-                                             behavior->resources, fill(thought, &behavior->goal)});
+            LZ_PUSH(proposals,
+                    (lz_proposal){LZ_DECIDER_SUPERTASK, each->key, LZ_RANK_AIM, behavior->resources,
+                                  lz_pursuit_fill(thought, &behavior->goal)});
         }
     }
 }
@@ -200,7 +182,7 @@ static void ended(lz_thought *thought, void *state, uint32_t key, lz_status stat
 {
     (void)thought;
     (void)status;
-    pursuit *self = state;
+    lz_pursuit *self = state;
     for (uint32_t i = 0; i < self->choices.count; i++) {
         self->choices.items[i].finished |= self->choices.items[i].key == key;
     }
@@ -208,7 +190,7 @@ static void ended(lz_thought *thought, void *state, uint32_t key, lz_status stat
 
 static void snapshot(const void *state, lz_words *words)
 {
-    const pursuit *self = state;
+    const lz_pursuit *self = state;
     lz_words_append(words, (uint32_t[]){self->answered, self->yes, self->no, self->has_chosen}, 4);
     LZ_PUT_RECORDS(words, &self->choices);
     lz_words_put_bytes(words, self->news.count > 0 ? self->news.items : "", self->news.count);
@@ -216,7 +198,7 @@ static void snapshot(const void *state, lz_words *words)
 
 static void restore(void *state, lz_reader *reader)
 {
-    pursuit *self = state;
+    lz_pursuit *self = state;
     self->answered = lz_read(reader);
     self->yes = lz_read(reader);
     self->no = lz_read(reader);
@@ -227,11 +209,11 @@ static void restore(void *state, lz_reader *reader)
 
 static void release(void *state)
 {
-    pursuit *self = state;
+    lz_pursuit *self = state;
     LZ_FREE(&self->choices);
     LZ_FREE(&self->news);
 }
 
-const lz_decider lz_supertask_decider = {sizeof(pursuit), serves, receive,  1U << LZ_MAIL_VERDICT,
-                                         think,           ended,  snapshot, restore,
-                                         release};
+const lz_decider lz_supertask_decider = {
+    sizeof(lz_pursuit), serves,  receive, 1U << LZ_MAIL_VERDICT, think, ended,
+    snapshot,           restore, release};

@@ -65,12 +65,18 @@ void lz_switch_prepare(lz_story *story, lz_diags *diags)
 
 typedef void deliberation(lz_thought *thought, void *state, lz_proposals *proposals);
 
+bool lz_switch_bars(const lz_thought *thought, lz_decider_kind decider)
+{
+    const switches *self = thought->character->states[LZ_DECIDER_SWITCH];
+    return self != NULL && (self->off >> decider & 1) != 0;
+}
+
 static void run_if_on(lz_thought *thought, lz_decider_kind decider, deliberation *run,
                       lz_proposals *proposals)
 {
     lz_character *character = thought->character;
     const switches *self = character->states[LZ_DECIDER_SWITCH];
-    if (self != NULL && (self->off >> decider & 1) != 0) {
+    if (lz_switch_bars(thought, decider)) {
         return;
     }
     bool is_new = character->is_new;

@@ -11,5 +11,8 @@ void lz_switch_prepare(lz_story *story, lz_diags *diags);
 void lz_switch_think(lz_thought *thought, lz_decider_kind decider, lz_proposals *proposals);
 void lz_switch_fill(lz_thought *thought, lz_decider_kind decider, lz_proposals *winners);
 
+/// Whether the line in force, or the lack of one, has the decider off.
+bool lz_switch_bars(const lz_thought *thought, lz_decider_kind decider);
+
 /// `script` indexes those of the character's role.
 bool lz_switch_allows_script(const lz_thought *thought, uint32_t script);

@@ -47,6 +47,9 @@ void lz_recording_add_end(lz_recording *recording, uint32_t tick, const char *ha
 /// there is one. Returns false if the stage refuses it.
 bool lz_recording_restore(lz_recording *recording, lz_stage *stage);
 
+/// Likewise, for the latest that was taken when no more than `ticks` had run.
+bool lz_recording_restore_by(lz_recording *recording, lz_stage *stage, uint32_t ticks);
+
 typedef enum lz_replayed {
     LZ_REPLAY_SAME,
     LZ_REPLAY_DIFFERS,
@@ -57,6 +60,13 @@ typedef enum lz_replayed {
 /// NULL, it stops at the first tick that differs and says which.
 lz_replayed lz_recording_replay(lz_recording *recording, const lz_story *story, lz_stage *stage,
                                 uint32_t *differs_at, lz_diags *diags);
+
+/// Likewise, but stops once `ticks` have run, before the inputs to the next.
+lz_replayed lz_recording_replay_to(lz_recording *recording, const lz_story *story, lz_stage *stage,
+                                   uint32_t ticks, uint32_t *differs_at, lz_diags *diags);
+
+/// How many ticks it holds.
+uint32_t lz_recording_length(lz_recording *recording);
 
 /// Whether the run came to an end at this tick, and if so with what hash.
 bool lz_recording_hash_at(lz_recording *recording, uint32_t tick, char hash[LZ_HASH_TEXT]);

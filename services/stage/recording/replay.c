@@ -18,8 +18,14 @@ static void read_parts(sqlite3 *database, int64_t tick, lz_text *bytes)
 
 bool lz_recording_restore(lz_recording *recording, lz_stage *stage)
 {
-    sqlite3_stmt *snapshots =
-        lz_sql(recording->database, "SELECT tick, seal FROM snapshots ORDER BY tick DESC", "");
+    return lz_recording_restore_by(recording, stage, LZ_NONE);
+}
+
+bool lz_recording_restore_by(lz_recording *recording, lz_stage *stage, uint32_t ticks)
+{
+    sqlite3_stmt *snapshots = lz_sql(
+        recording->database, "SELECT tick, seal FROM snapshots WHERE tick <= ? ORDER BY tick DESC",
+        "i", (int64_t)ticks);
     lz_text bytes = {0};
     bool found = false;
     while (!found && sqlite3_step(snapshots) == SQLITE_ROW) {
@@ -66,11 +72,25 @@ static lz_replayed replay_row(const lz_story *story, lz_stage *stage, sqlite3_st
 lz_replayed lz_recording_replay(lz_recording *recording, const lz_story *story, lz_stage *stage,
                                 uint32_t *differs_at, lz_diags *diags)
 {
+    return lz_recording_replay_to(recording, story, stage, LZ_NONE - 1, differs_at, diags);
+}
+
+uint32_t lz_recording_length(lz_recording *recording)
+{
+    sqlite3_stmt *last = lz_sql(recording->database, "SELECT max(tick) + 1 FROM ticks", "");
+    int64_t length = sqlite3_step(last) == SQLITE_ROW ? sqlite3_column_int64(last, 0) : 0;
+    sqlite3_finalize(last);
+    return length > 0 && length < LZ_NONE ? (uint32_t)length : 0;
+}
+
+lz_replayed lz_recording_replay_to(lz_recording *recording, const lz_story *story, lz_stage *stage,
+                                   uint32_t ticks, uint32_t *differs_at, lz_diags *diags)
+{
     sqlite3_stmt *rows = lz_sql(recording->database,
                                 "SELECT * FROM (SELECT tick, 0, rowid, request FROM inputs UNION "
                                 "ALL SELECT tick, 1, 0, digest FROM ticks) "
                                 "WHERE tick >= ? AND tick < ? ORDER BY 1, 2, 3",
-                                "ii", (int64_t)lz_stage_now(stage), (int64_t)LZ_NONE - 1);
+                                "ii", (int64_t)lz_stage_now(stage), (int64_t)ticks);
     lz_replayed outcome = LZ_REPLAY_SAME;
     int code = SQLITE_OK;
     while (outcome == LZ_REPLAY_SAME && (code = sqlite3_step(rows)) == SQLITE_ROW) {

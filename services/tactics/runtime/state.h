@@ -170,6 +170,10 @@ struct lz_troupe {
     lz_abl_list alarms;       // Watches, the earliest last.
     LZ_ARRAY(lz_abl_node *) slabs;
     lz_abl_node *spare_nodes;
+    /// Optional. Is shown each step that fails, and each behaviour whose context condition does,
+    /// while it is still in the tree. It must change nothing.
+    void (*witness)(void *context, lz_abl_character *character, const lz_abl_node *node);
+    void *witness_context;
 
     // These matter only within one step.
     uint64_t work;
@@ -231,6 +235,13 @@ static inline lz_abl_joint *lz_abl_joint_of(const lz_abl_node *node)
 static inline int64_t lz_abl_now(const lz_troupe *troupe)
 {
     return (int64_t)troupe->tick * 1000 / troupe->setup.rate;
+}
+
+static inline void lz_abl_show_failure(lz_abl_character *character, const lz_abl_node *node)
+{
+    if (character->troupe->witness != NULL) {
+        character->troupe->witness(character->troupe->witness_context, character, node);
+    }
 }
 
 /// Never 0, which stands for none, nor LZ_NONE.

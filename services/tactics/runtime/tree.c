@@ -376,6 +376,9 @@ static bool settle_with_team(lz_abl_character *character, lz_abl_node *step, boo
 
 void lz_abl_end_step(lz_abl_character *character, lz_abl_node *step, bool succeeded)
 {
+    if (!succeeded) {
+        lz_abl_show_failure(character, step);
+    }
     if (lz_abl_joint_of(step) != NULL && !settle_with_team(character, step, succeeded)) {
         return;
     }

@@ -171,6 +171,9 @@ static const lz_span *check_condition(lz_abl_character *character, lz_abl_node *
         return context.rebound ? &test->span : NULL;
     }
     troupe->reads.count = 0;
+    if (pass == LZ_ABL_PASS_CONTEXT) {
+        lz_abl_show_failure(character, node);
+    }
     if (pass == LZ_ABL_PASS_SUCCESS_TEST) {
         lz_abl_end_step(character, node, holds);
     } else {
