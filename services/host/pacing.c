@@ -14,6 +14,9 @@ static bool serve_until(lz_session *self, int64_t due_us)
     lz_desk desk = {self->play->story,      self->stage,
                     lz_session_fill_status, self,
                     .meter = &self->meter,  .recording = self->play->recording};
+    if (self->options->watch != NULL) {
+        self->options->watch(self->options->watcher, &desk);
+    }
     zmq_pollitem_t items[3] = {{NULL, self->stop_signal, ZMQ_POLLIN}};
     int count = 1;
     if (self->door != NULL) {
@@ -68,6 +71,7 @@ bool lz_session_run_ticks(lz_session *self)
                        (self->options->ticks != LZ_NONE || !lz_stage_is_idle(self->stage));
         // A late tick is made up for, but not a stall of over a second.
         int64_t now_us = lz_clock_us();
+        self->lag_us = !hurries && now_us > due_us + period_us ? now_us - due_us - period_us : 0;
         due_us = hurries || due_us < now_us - SECOND_US ? now_us : due_us + period_us;
         if (!is_finished(self) && !serve_until(self, due_us)) {
             return false;

@@ -3,8 +3,12 @@
 
 #include "bus/log.h"
 #include "host/config.h"
+#include "stage/requests.h"
 
 #include <stdio.h>
+
+/// Called between ticks, at least once a second while the run goes on. It may ask the desk things.
+typedef void lz_desk_watcher(void *context, const lz_desk *desk);
 
 typedef struct lz_run_options {
     const char *scenario; // Each of these may be NULL.
@@ -15,9 +19,11 @@ typedef struct lz_run_options {
     uint32_t ticks;       // LZ_NONE to run until the scenario or the story ends.
     bool keeps_recording; // Whether the recording has a name, and so may be resumed.
     bool fast;
-    bool embedded; // Whether the actors run in this thread instead of in workers.
-    bool has_door; // Whether clients can connect.
-    int announce;  // A descriptor to write the workers' endpoint to and close, or -1.
+    bool embedded;          // Whether the actors run in this thread instead of in workers.
+    bool has_door;          // Whether clients can connect.
+    int announce;           // A descriptor to write the workers' endpoint to and close, or -1.
+    lz_desk_watcher *watch; // Optional, and only with a door.
+    void *watcher;
 } lz_run_options;
 
 /// Resumes the play if it came from a recording, and closes that.

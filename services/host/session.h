@@ -32,6 +32,9 @@ typedef struct lz_session {
     lz_meter meter;
     bool catching_up; // Whether it is replaying what has been told already.
 
+    // pacing.c
+    int64_t lag_us; // How long after the next tick was due the last one ended.
+
     // outputs.c
     lz_reporter reporter;
 } lz_session;

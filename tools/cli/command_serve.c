@@ -24,7 +24,7 @@ static lz_exit serve_stage(const lz_arguments *arguments)
 
 static bool has_flag_of_the_stage(const lz_arguments *arguments)
 {
-    static const char *const workers_flags[] = {"connect", "log-level", "log-format"};
+    static const char *const workers_flags[] = {"connect", "http", "log-level", "log-format"};
     uint32_t fitting = 0;
     for (uint32_t i = 0; i < arguments->flags.count; i++) {
         for (size_t k = 0; k < LZ_COUNT(workers_flags); k++) {
@@ -54,13 +54,17 @@ static lz_exit serve(const lz_arguments *arguments)
                                 name);
     }
     lz_diags diags = {0};
-    lz_worker_run(service, endpoint, &diags);
+    lz_monitor *monitor = lz_monitor_as_flagged(arguments, service, &diags);
+    if (diags.errors == 0) {
+        lz_worker_run(service, endpoint, &diags);
+    }
+    lz_monitor_stop(&monitor);
     return lz_command_report(&diags) ? LZ_EXIT_DONE : LZ_EXIT_BAD_INPUT;
 }
 
 static const lz_flag flags[] = {
     {"connect", "ENDPOINT",
-     "For a worker: the stage's bus endpoint. All else but --log-* is the stage's"},
+     "For a worker: the stage's bus endpoint. All else but --http and --log-* is the stage's"},
     LZ_RUN_FLAGS,
     {"announce", "FD", "Write the bus endpoint to this file descriptor once it is bound"},
     {0},

@@ -11,31 +11,6 @@ static long long number_in(const json_t *map, const char *key)
     return json_integer_value(json_object_get(map, key));
 }
 
-static void print_status(const json_t *reply)
-{
-    printf("story  %s\ntick   %lld\nfeed   %s\n\nSERVICE      PID\n",
-           lz_client_text(reply, "story"), number_in(reply, "tick"), lz_client_text(reply, "feed"));
-    const json_t *processes = json_object_get(reply, "processes");
-    for (size_t i = 0; i < json_array_size(processes); i++) {
-        const json_t *process = json_array_get(processes, i);
-        printf("%-12s %lld\n", lz_client_text(process, "service"), number_in(process, "pid"));
-    }
-}
-
-static lz_exit run_status(const lz_arguments *arguments)
-{
-    return lz_client_ask(arguments, json_pack("{ss}", "type", "status"), print_status);
-}
-
-const lz_command lz_command_status = {
-    .name = "status",
-    .operands = "",
-    .summary = "Show a running cluster's tick and processes",
-    .example = "lazzi status --connect tcp://127.0.0.1:5570",
-    .flags = flags,
-    .run = run_status,
-};
-
 static void print_id(const json_t *reply)
 {
     printf("act %lld\n", number_in(reply, "id"));

@@ -42,6 +42,13 @@ bool lz_configure(const lz_arguments *arguments, const char *path, lz_config *co
     return read;
 }
 
+lz_monitor *lz_monitor_as_flagged(const lz_arguments *arguments, lz_service service,
+                                  lz_diags *diags)
+{
+    const char *address = lz_flag_text(arguments, "http");
+    return address != NULL ? lz_monitor_start(address, service, diags) : NULL;
+}
+
 lz_exit lz_run_stage(const lz_arguments *arguments, const lz_config *config, int announce)
 {
     uint64_t ticks = LZ_NONE;
@@ -63,6 +70,12 @@ lz_exit lz_run_stage(const lz_arguments *arguments, const lz_config *config, int
         .announce = announce,
     };
     lz_diags diags = {0};
+    lz_monitor *monitor = lz_monitor_as_flagged(arguments, LZ_STAGE, &diags);
+    if (!lz_command_report(&diags)) {
+        return LZ_EXIT_BAD_INPUT;
+    }
+    options.watch = monitor != NULL ? lz_monitor_post : NULL;
+    options.watcher = monitor;
     lz_play play = {0};
     if (resume != NULL) {
         lz_play_recorded(&play, resume, true, &diags);
@@ -72,12 +85,14 @@ lz_exit lz_run_stage(const lz_arguments *arguments, const lz_config *config, int
     }
     // An embedded run that ends by itself opens no socket unless it is asked to.
     bool ends = options.scenario != NULL || options.ticks != LZ_NONE;
-    options.has_door = !options.embedded || !ends || lz_flag_text(arguments, "listen") != NULL;
+    options.has_door =
+        !options.embedded || !ends || monitor != NULL || lz_flag_text(arguments, "listen") != NULL;
 
     bool loaded = lz_command_report(&diags);
     bool passed = loaded && lz_server_run(config, &play, &options, &diags);
     lz_recording_close(&play.recording, true, &diags);
     lz_play_free(&play);
+    lz_monitor_stop(&monitor);
     return !lz_command_report(&diags) || !loaded ? LZ_EXIT_BAD_INPUT
            : passed                              ? LZ_EXIT_DONE
                                                  : LZ_EXIT_NO;

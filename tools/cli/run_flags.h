@@ -3,6 +3,7 @@
 
 #include "command.h"
 #include "host/server.h"
+#include "monitor/monitor.h"
 
 // clang-format off
 #define LZ_STORY_FLAGS \
@@ -24,6 +25,7 @@
     {"record", "FILE", "Keep the recording of the run in this new file"}, \
     {"resume", "FILE", "Carry on from this recording; CONFIG is then optional"}, \
     {"quiet", NULL, "Do not narrate"}, \
+    {"http", "[ADDRESS:]PORT", "Serve /healthz, /readyz and /metrics; a bare port is loopback"}, \
     {"log-level", "LEVEL", "Log down to error, warning, info (the default) or debug"}, \
     {"log-format", "FORMAT", "Log as plain (the default), stamped or json lines"}
 // clang-format on
@@ -32,6 +34,10 @@
 /// Reads the config and lets the flags override it. Returns false after printing why not. Free the
 /// config either way.
 bool lz_configure(const lz_arguments *arguments, const char *path, lz_config *config);
+
+/// Returns NULL if there is no --http, or after reporting.
+lz_monitor *lz_monitor_as_flagged(const lz_arguments *arguments, lz_service service,
+                                  lz_diags *diags);
 
 /// Runs the stage in this process. `announce` is as in lz_run_options.
 lz_exit lz_run_stage(const lz_arguments *arguments, const lz_config *config, int announce);

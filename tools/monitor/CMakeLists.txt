@@ -1,0 +1,1 @@
+lazzi_library(lz_load lz_civetweb)
