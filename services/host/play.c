@@ -36,7 +36,8 @@ bool lz_play_prepare(lz_play *play, uint64_t seed, uint32_t rate, uint32_t crowd
 bool lz_play_recorded(lz_play *play, const char *path, bool to_resume, lz_diags *diags)
 {
     const lz_premise *premise = &play->premise;
-    play->recording = lz_recording_open(path, to_resume, &play->bundle, &play->premise, diags);
+    play->recording =
+        lz_recording_open(path, LZ_NONE, to_resume, &play->bundle, &play->premise, diags);
     return play->recording != NULL &&
            lz_play_prepare(play, premise->seed, premise->rate, premise->crowd_size, diags) &&
            (premise->scenario == NULL ||

@@ -18,13 +18,15 @@ enum {
 static const char schema[] =
     "PRAGMA journal_mode = WAL;"
     "BEGIN;"
-    "CREATE TABLE run (seed INTEGER, rate INTEGER, characters INTEGER, scenario TEXT);"
-    "CREATE TABLE files (name TEXT, text TEXT);"
-    "CREATE TABLE inputs (tick INTEGER, request TEXT);"
-    "CREATE TABLE ticks (tick INTEGER PRIMARY KEY, digest INTEGER);"
-    "CREATE TABLE ends (tick INTEGER PRIMARY KEY, hash TEXT);"
-    "CREATE TABLE snapshots (tick INTEGER PRIMARY KEY, seal INTEGER);"
-    "CREATE TABLE snapshot_parts (tick INTEGER, bytes BLOB);";
+    "CREATE TABLE takes (take INTEGER PRIMARY KEY, seed INTEGER, rate INTEGER, characters INTEGER,"
+    " scenario TEXT, save BLOB);"
+    "CREATE TABLE files (take INTEGER, name TEXT, text TEXT);"
+    "CREATE TABLE inputs (take INTEGER, tick INTEGER, request TEXT);"
+    "CREATE TABLE ticks (take INTEGER, tick INTEGER, digest INTEGER, PRIMARY KEY (take, tick))"
+    " WITHOUT ROWID;"
+    "CREATE TABLE ends (take INTEGER, tick INTEGER, hash TEXT, PRIMARY KEY (take, tick));"
+    "CREATE TABLE snapshots (take INTEGER, tick INTEGER, seal INTEGER, PRIMARY KEY (take, tick));"
+    "CREATE TABLE snapshot_parts (take INTEGER, tick INTEGER, bytes BLOB);";
 
 sqlite3_stmt *lz_sql(sqlite3 *database, const char *sql, const char *types, ...)
 {
@@ -104,22 +106,16 @@ sqlite3 *lz_recording_connect(const lz_recording *recording, bool writes, const 
     return database;
 }
 
-static bool write_premise(sqlite3 *database, const lz_bundle *bundle, const lz_premise *premise)
+static bool write_premise(lz_recording *recording, const lz_bundle *bundle,
+                          const lz_premise *premise)
 {
+    sqlite3 *database = recording->database;
     lz_text header = {0};
     lz_text_printf(&header, "%s PRAGMA application_id = %d; PRAGMA user_version = %d;", schema,
                    APPLICATION, FORMAT);
-    bool written =
-        sqlite3_exec(database, lz_text_string(&header), NULL, NULL, NULL) == SQLITE_OK &&
-        lz_sql_run(lz_sql(database, "INSERT INTO run VALUES (?, ?, nullif(?, ?), ?)", "iiiit",
-                          (int64_t)premise->seed, (int64_t)premise->rate,
-                          (int64_t)premise->crowd_size, (int64_t)LZ_NONE, premise->scenario));
+    bool written = sqlite3_exec(database, lz_text_string(&header), NULL, NULL, NULL) == SQLITE_OK &&
+                   lz_take_write(recording, bundle, premise);
     LZ_FREE(&header);
-    for (uint32_t i = 0; written && i < bundle->sources.count; i++) {
-        const lz_source *source = bundle->sources.items[i];
-        written = lz_sql_run(
-            lz_sql(database, "INSERT INTO files VALUES (?, ?)", "tt", source->name, source->text));
-    }
     return written && lz_sql_run(lz_sql(database, "COMMIT", ""));
 }
 
@@ -153,7 +149,7 @@ lz_recording *lz_recording_create(const char *path, const lz_bundle *bundle,
     flock(recording->lock, LOCK_EX);
     const char *problem = NULL;
     recording->database = lz_recording_connect(recording, true, &problem);
-    if (recording->database != NULL && !write_premise(recording->database, bundle, premise)) {
+    if (recording->database != NULL && !write_premise(recording, bundle, premise)) {
         problem = sqlite3_errmsg(recording->database);
     }
     if (problem != NULL || !lz_scribe_start(recording, &problem)) {
@@ -179,38 +175,7 @@ static const char *check_format(sqlite3 *database)
     return problem;
 }
 
-static bool read_premise(lz_recording *recording, lz_premise *premise)
-{
-    sqlite3_stmt *run = lz_sql(
-        recording->database,
-        "SELECT seed, rate, ifnull(characters, ?), scenario FROM run WHERE rate BETWEEN 1 AND 1000",
-        "i", (int64_t)LZ_NONE);
-    bool read = sqlite3_step(run) == SQLITE_ROW;
-    if (read) {
-        recording->scenario =
-            sqlite3_column_type(run, 3) != SQLITE_NULL ? lz_copy_string(lz_sql_text(run, 3)) : NULL;
-        *premise = (lz_premise){(uint64_t)sqlite3_column_int64(run, 0),
-                                (uint32_t)sqlite3_column_int(run, 1),
-                                (uint32_t)sqlite3_column_int64(run, 2), recording->scenario};
-    }
-    sqlite3_finalize(run);
-    return read;
-}
-
-static bool read_files(sqlite3 *database, lz_bundle *bundle, lz_diags *diags)
-{
-    sqlite3_stmt *files = lz_sql(database, "SELECT name, text FROM files ORDER BY rowid LIMIT ?",
-                                 "i", (int64_t)LZ_BUNDLE_FILES_MAX);
-    int code = sqlite3_step(files);
-    for (; code == SQLITE_ROW; code = sqlite3_step(files)) {
-        const char *text = lz_sql_text(files, 1);
-        lz_bundle_add(bundle, lz_sql_text(files, 0), text, strlen(text), diags);
-    }
-    sqlite3_finalize(files);
-    return code == SQLITE_DONE && bundle->sources.count > 0;
-}
-
-lz_recording *lz_recording_open(const char *path, bool to_resume, lz_bundle *bundle,
+lz_recording *lz_recording_open(const char *path, uint32_t take, bool to_resume, lz_bundle *bundle,
                                 lz_premise *premise, lz_diags *diags)
 {
     lz_recording *recording = lz_alloc(1, sizeof *recording);
@@ -223,8 +188,7 @@ lz_recording *lz_recording_open(const char *path, bool to_resume, lz_bundle *bun
     recording->database =
         problem == NULL ? lz_recording_connect(recording, to_resume, &problem) : NULL;
     problem = problem == NULL ? check_format(recording->database) : problem;
-    if (problem == NULL &&
-        (!read_premise(recording, premise) || !read_files(recording->database, bundle, diags))) {
+    if (problem == NULL && !lz_take_read(recording, take, bundle, premise, diags)) {
         problem = "it is damaged or cut short";
     }
     if (problem != NULL || (to_resume && !lz_scribe_start(recording, &problem))) {
@@ -260,6 +224,8 @@ void lz_recording_close(lz_recording **recording, bool ended_cleanly, lz_diags *
     }
     free(failure);
     free(self->scenario);
+    LZ_FREE(&self->save);
+    LZ_FREE(&self->opening);
     free(self->path);
     free(self);
     *recording = NULL;

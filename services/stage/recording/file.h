@@ -18,6 +18,7 @@ typedef LZ_ARRAY(lz_tick_digest) lz_tick_digests;
 /// The thread that writes ticks and snapshots, so that the disk never holds up a tick.
 typedef struct lz_scribe {
     pthread_t thread;
+    int64_t take;
     sqlite3 *database;    // Its own connection, or NULL if there is no scribe.
     pthread_mutex_t pen;  // Held for each write by either connection, so that neither polls.
     pthread_mutex_t desk; // Guards the rest.
@@ -34,7 +35,10 @@ struct lz_recording {
     bool is_temporary;
     int lock;
     sqlite3 *database;
+    int64_t take;
     char *scenario;
+    lz_text save;
+    lz_words opening;
     lz_scribe scribe;
     uint32_t last_snapshot_tick;
     int64_t last_snapshot_ms;
@@ -57,6 +61,13 @@ const char *lz_sql_text(sqlite3_stmt *statement, int column);
 
 /// A checksum of a snapshot's bytes and of the program that made it.
 int64_t lz_snapshot_seal(const void *bytes, size_t length);
+
+// takes.c
+/// Writes the rows that start the recording's take, within a transaction.
+bool lz_take_write(lz_recording *recording, const lz_bundle *bundle, const lz_premise *premise);
+/// Turns to a take, or with LZ_NONE to the last. Returns false if it is not whole.
+bool lz_take_read(lz_recording *recording, uint32_t take, lz_bundle *bundle, lz_premise *premise,
+                  lz_diags *diags);
 
 // scribe.c
 bool lz_scribe_start(lz_recording *recording, const char **problem);

@@ -1,5 +1,7 @@
 // A recording: an SQLite file with a run's story, its inputs, a digest of each tick and its latest
 // snapshots. Because a run repeats exactly, that is enough to replay or resume it.
+// Loading a save or an edited story starts a new take, which has all of these to itself. An open
+// recording is at one take, and every function here is about that one.
 #pragma once
 
 #include "stage/stage.h"
@@ -7,12 +9,14 @@
 
 typedef struct lz_recording lz_recording;
 
-/// What a run starts from, beside the files of its story.
+/// What a take starts from, beside the files of its story.
 typedef struct lz_premise {
     uint64_t seed;
     uint32_t rate;
     uint32_t crowd_size;  // Or LZ_NONE.
     const char *scenario; // Or NULL.
+    const void *save;     // Or NULL for the story's opening.
+    size_t save_length;
 } lz_premise;
 
 /// Starts a recording in a file that must not exist, or with no path in a temporary one.
@@ -20,10 +24,25 @@ typedef struct lz_premise {
 lz_recording *lz_recording_create(const char *path, const lz_bundle *bundle,
                                   const lz_premise *premise, lz_diags *diags);
 
-/// Opens a recording and adds its story to `bundle`. `premise` is valid until it is closed. Only
-/// one process at a time may open it `to_resume`. Returns NULL after reporting.
-lz_recording *lz_recording_open(const char *path, bool to_resume, lz_bundle *bundle,
+/// Opens a recording at a take, or with LZ_NONE at its last, and adds that one's story to `bundle`.
+/// `premise` is valid until it is closed. Only one process at a time may open it `to_resume`.
+/// Returns NULL after reporting.
+lz_recording *lz_recording_open(const char *path, uint32_t take, bool to_resume, lz_bundle *bundle,
                                 lz_premise *premise, lz_diags *diags);
+
+/// Takes are numbered from 0.
+uint32_t lz_recording_take(const lz_recording *recording);
+
+/// The last take in which that tick was run, or LZ_NONE.
+uint32_t lz_recording_take_of(lz_recording *recording, uint32_t tick);
+
+/// Ends the take and starts the next. Returns once that is safely in the file, or false if it could
+/// not be written.
+bool lz_recording_add_take(lz_recording *recording, const lz_bundle *bundle,
+                           const lz_premise *premise);
+
+/// For a take that starts from a save: copies the snapshot that the save has been turned into.
+void lz_recording_open_with(lz_recording *recording, const lz_words *snapshot);
 
 const char *lz_recording_path(const lz_recording *recording);
 
@@ -44,7 +63,7 @@ bool lz_recording_is_well(lz_recording *recording);
 void lz_recording_add_end(lz_recording *recording, uint32_t tick, const char *hash);
 
 /// Gives a stage that has not ticked the latest snapshot that is whole and from this very build, if
-/// there is one. Returns false if the stage refuses it.
+/// there is one, or else the one that the take opens with. Returns false if the stage refuses it.
 bool lz_recording_restore(lz_recording *recording, lz_stage *stage);
 
 /// Likewise, for the latest that was taken when no more than `ticks` had run.

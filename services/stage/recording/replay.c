@@ -4,10 +4,12 @@
 
 #include <stdio.h>
 
-static void read_parts(sqlite3 *database, int64_t tick, lz_text *bytes)
+static void read_parts(lz_recording *recording, int64_t tick, lz_text *bytes)
 {
-    sqlite3_stmt *parts = lz_sql(
-        database, "SELECT bytes FROM snapshot_parts WHERE tick = ? ORDER BY rowid", "i", tick);
+    sqlite3_stmt *parts =
+        lz_sql(recording->database,
+               "SELECT bytes FROM snapshot_parts WHERE take = ? AND tick = ? ORDER BY rowid", "ii",
+               recording->take, tick);
     bytes->count = 0;
     while (sqlite3_step(parts) == SQLITE_ROW) {
         const void *part = sqlite3_column_blob(parts, 0);
@@ -23,18 +25,21 @@ bool lz_recording_restore(lz_recording *recording, lz_stage *stage)
 
 bool lz_recording_restore_by(lz_recording *recording, lz_stage *stage, uint32_t ticks)
 {
-    sqlite3_stmt *snapshots = lz_sql(
-        recording->database, "SELECT tick, seal FROM snapshots WHERE tick <= ? ORDER BY tick DESC",
-        "i", (int64_t)ticks);
+    sqlite3_stmt *snapshots =
+        lz_sql(recording->database,
+               "SELECT tick, seal FROM snapshots WHERE take = ? AND tick <= ? ORDER BY tick DESC",
+               "ii", recording->take, (int64_t)ticks);
     lz_text bytes = {0};
     bool found = false;
     while (!found && sqlite3_step(snapshots) == SQLITE_ROW) {
-        read_parts(recording->database, sqlite3_column_int64(snapshots, 0), &bytes);
+        read_parts(recording, sqlite3_column_int64(snapshots, 0), &bytes);
         found = lz_snapshot_seal(bytes.items, bytes.count) == sqlite3_column_int64(snapshots, 1);
     }
     sqlite3_finalize(snapshots);
-    lz_reader reader = lz_reader_over((const void *)bytes.items, bytes.count / sizeof(uint32_t));
-    bool restored = !found || lz_stage_restore(stage, &reader);
+    lz_reader reader =
+        found ? lz_reader_over((const void *)bytes.items, bytes.count / sizeof(uint32_t))
+              : lz_reader_over(recording->opening.items, recording->opening.count);
+    bool restored = reader.left == 0 || lz_stage_restore(stage, &reader);
     recording->last_snapshot_tick = lz_stage_now(stage);
     LZ_FREE(&bytes);
     return restored;
@@ -77,7 +82,9 @@ lz_replayed lz_recording_replay(lz_recording *recording, const lz_story *story, 
 
 uint32_t lz_recording_length(lz_recording *recording)
 {
-    sqlite3_stmt *last = lz_sql(recording->database, "SELECT max(tick) + 1 FROM ticks", "");
+    sqlite3_stmt *last =
+        lz_sql(recording->database, "SELECT max(tick) + 1 FROM ticks WHERE take = ?", "i",
+               recording->take);
     int64_t length = sqlite3_step(last) == SQLITE_ROW ? sqlite3_column_int64(last, 0) : 0;
     sqlite3_finalize(last);
     return length > 0 && length < LZ_NONE ? (uint32_t)length : 0;
@@ -86,11 +93,12 @@ uint32_t lz_recording_length(lz_recording *recording)
 lz_replayed lz_recording_replay_to(lz_recording *recording, const lz_story *story, lz_stage *stage,
                                    uint32_t ticks, uint32_t *differs_at, lz_diags *diags)
 {
-    sqlite3_stmt *rows = lz_sql(recording->database,
-                                "SELECT * FROM (SELECT tick, 0, rowid, request FROM inputs UNION "
-                                "ALL SELECT tick, 1, 0, digest FROM ticks) "
-                                "WHERE tick >= ? AND tick < ? ORDER BY 1, 2, 3",
-                                "ii", (int64_t)lz_stage_now(stage), (int64_t)ticks);
+    sqlite3_stmt *rows =
+        lz_sql(recording->database,
+               "SELECT * FROM (SELECT tick, 0, rowid, request, take FROM inputs UNION "
+               "ALL SELECT tick, 1, 0, digest, take FROM ticks) "
+               "WHERE take = ? AND tick >= ? AND tick < ? ORDER BY 1, 2, 3",
+               "iii", recording->take, (int64_t)lz_stage_now(stage), (int64_t)ticks);
     lz_replayed outcome = LZ_REPLAY_SAME;
     int code = SQLITE_OK;
     while (outcome == LZ_REPLAY_SAME && (code = sqlite3_step(rows)) == SQLITE_ROW) {
@@ -113,7 +121,8 @@ lz_replayed lz_recording_replay_to(lz_recording *recording, const lz_story *stor
 bool lz_recording_hash_at(lz_recording *recording, uint32_t tick, char hash[LZ_HASH_TEXT])
 {
     sqlite3_stmt *end =
-        lz_sql(recording->database, "SELECT hash FROM ends WHERE tick = ?", "i", (int64_t)tick);
+        lz_sql(recording->database, "SELECT hash FROM ends WHERE take = ? AND tick = ?", "ii",
+               recording->take, (int64_t)tick);
     bool found = sqlite3_step(end) == SQLITE_ROW;
     snprintf(hash, LZ_HASH_TEXT, "%s", found ? lz_sql_text(end, 0) : "");
     sqlite3_finalize(end);

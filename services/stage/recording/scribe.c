@@ -38,9 +38,9 @@ static void write_ticks(lz_scribe *scribe, const lz_tick_digests *ticks)
     pthread_mutex_lock(&scribe->pen);
     bool written = lz_sql_run(lz_sql(database, "BEGIN IMMEDIATE", ""));
     for (uint32_t i = 0; written && i < ticks->count; i++) {
-        written =
-            lz_sql_run(lz_sql(database, "INSERT OR REPLACE INTO ticks VALUES (?, ?)", "ii",
-                              (int64_t)ticks->items[i].tick, (int64_t)ticks->items[i].digest));
+        written = lz_sql_run(lz_sql(database, "INSERT OR REPLACE INTO ticks VALUES (?, ?, ?)",
+                                    "iii", scribe->take, (int64_t)ticks->items[i].tick,
+                                    (int64_t)ticks->items[i].digest));
     }
     if (!written || !lz_sql_run(lz_sql(database, "COMMIT", ""))) {
         fail(scribe, database);
@@ -52,16 +52,17 @@ static void write_ticks(lz_scribe *scribe, const lz_tick_digests *ticks)
 static bool prune(lz_scribe *scribe)
 {
     sqlite3 *database = scribe->database;
-    bool pruned = write_one(
-        scribe, database,
-        lz_sql(database, "DELETE FROM snapshots WHERE tick < (SELECT max(tick) FROM snapshots)",
-               ""));
+    bool pruned = write_one(scribe, database,
+                            lz_sql(database,
+                                   "DELETE FROM snapshots WHERE take < ?1 OR tick < "
+                                   "(SELECT max(tick) FROM snapshots WHERE take = ?1)",
+                                   "i", scribe->take));
     for (int64_t parts = 1; pruned && parts > 0; parts = sqlite3_changes(database)) {
         pruned = write_one(
             scribe, database,
             lz_sql(database,
                    "DELETE FROM snapshot_parts WHERE rowid IN (SELECT rowid FROM snapshot_parts "
-                   "WHERE tick NOT IN (SELECT tick FROM snapshots) LIMIT 4)",
+                   "WHERE (take, tick) NOT IN (SELECT take, tick FROM snapshots) LIMIT 4)",
                    ""));
         sched_yield();
     }
@@ -78,14 +79,14 @@ static void write_snapshot(lz_scribe *scribe, uint32_t tick, const lz_words *wor
     for (size_t at = 0; written && at < size; at += PART_BYTES) {
         size_t part = size - at < PART_BYTES ? size - at : PART_BYTES;
         written = write_one(scribe, database,
-                            lz_sql(database, "INSERT INTO snapshot_parts VALUES (?, ?)", "ib",
-                                   (int64_t)tick, bytes + at, part));
+                            lz_sql(database, "INSERT INTO snapshot_parts VALUES (?, ?, ?)", "iib",
+                                   scribe->take, (int64_t)tick, bytes + at, part));
         sched_yield();
     }
     if (written) {
         write_one(scribe, database,
-                  lz_sql(database, "INSERT OR REPLACE INTO snapshots VALUES (?, ?)", "ii",
-                         (int64_t)tick, lz_snapshot_seal(bytes, size)));
+                  lz_sql(database, "INSERT OR REPLACE INTO snapshots VALUES (?, ?, ?)", "iii",
+                         scribe->take, (int64_t)tick, lz_snapshot_seal(bytes, size)));
     }
 }
 
@@ -122,6 +123,7 @@ static void *run_scribe(void *context)
 bool lz_scribe_start(lz_recording *recording, const char **problem)
 {
     lz_scribe *scribe = &recording->scribe;
+    scribe->take = recording->take;
     recording->last_snapshot_ms = lz_clock_ms();
     pthread_mutex_init(&scribe->pen, NULL);
     pthread_mutex_init(&scribe->desk, NULL);
@@ -152,9 +154,9 @@ char *lz_scribe_stop(lz_scribe *scribe)
 bool lz_recording_add_input(lz_recording *recording, uint32_t tick, const json_t *request)
 {
     char *text = json_dumps(request, 0);
-    bool written = write_one(
-        &recording->scribe, recording->database,
-        lz_sql(recording->database, "INSERT INTO inputs VALUES (?, ?)", "it", (int64_t)tick, text));
+    bool written = write_one(&recording->scribe, recording->database,
+                             lz_sql(recording->database, "INSERT INTO inputs VALUES (?, ?, ?)",
+                                    "iit", recording->take, (int64_t)tick, text));
     free(text);
     return written;
 }
@@ -195,6 +197,6 @@ bool lz_recording_is_well(lz_recording *recording)
 void lz_recording_add_end(lz_recording *recording, uint32_t tick, const char *hash)
 {
     write_one(&recording->scribe, recording->database,
-              lz_sql(recording->database, "INSERT OR REPLACE INTO ends VALUES (?, ?)", "it",
-                     (int64_t)tick, hash));
+              lz_sql(recording->database, "INSERT OR REPLACE INTO ends VALUES (?, ?, ?)", "iit",
+                     recording->take, (int64_t)tick, hash));
 }
