@@ -66,6 +66,7 @@ void lz_story_destroy(lz_story **story)
         free(lists[i]);
     }
     lz_life_free(&gone->life);
+    lz_dialogue_free(&gone->dialogue);
     LZ_FREE(&gone->districts.originals);
     LZ_FREE(&gone->districts.ranks);
     lz_psyches_destroy(&gone->psyches);

@@ -5,6 +5,7 @@
 #include "base/diags.h"
 #include "base/symbols.h"
 #include "facts/view.h"
+#include "story/dialogue.h"
 #include "story/districts.h"
 #include "story/life.h"
 #include "story/terrain.h"
@@ -301,6 +302,7 @@ typedef struct lz_story {
     LZ_ARRAY(lz_role) roles;
     LZ_ARRAY(lz_scenario) scenarios;
     lz_life life;
+    lz_dialogue dialogue; // Tactics adds the lines of the ABL before the run.
     lz_districts districts;
     lz_psyches *psyches;
     lz_terrain terrain;

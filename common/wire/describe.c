@@ -1,6 +1,7 @@
 #include "wire/describe.h"
 
 #include "story/writing.h"
+#include "wire/counsel.h"
 #include "wire/direction.h"
 #include "wire/terrain.h"
 
@@ -80,6 +81,42 @@ static void describe_decision(json_t *map, const lz_story *story, const lz_event
     json_object_set_new(map, "reasons", reasons);
 }
 
+static void describe_speech(json_t *map, const lz_dialogue *dialogue, const char *text)
+{
+    lz_utterance line = lz_dialogue_recognize(dialogue, text);
+    json_t *args = json_array();
+    for (uint32_t i = 0; i < line.count; i++) {
+        json_array_append_new(args, json_stringn(line.args[i].text, line.args[i].length));
+    }
+    json_object_set_new(map, "text", json_string(text));
+    set_text(map, "line", line.id);
+    json_object_set_new(map, "args", args);
+    if (dialogue->table == NULL) {
+        return;
+    }
+    const lz_symbols *languages = &dialogue->translations.languages;
+    json_t *translations = json_object();
+    lz_text translated = {0};
+    for (uint32_t i = 0; i < lz_symbols_count(languages); i++) {
+        translated.count = 0;
+        lz_dialogue_translate(dialogue, &line, i, &translated);
+        set_text(translations, lz_symbols_name(languages, i), lz_text_string(&translated));
+    }
+    LZ_FREE(&translated);
+    json_object_set_new(map, "translations", translations);
+}
+
+static void describe_question(json_t *map, const lz_story *story, const lz_event *event)
+{
+    static const char *const causes[] = {"first", "succeeded", "failed", "again", "late"};
+    json_object_set_new(map, "id", json_integer(event->id));
+    set_text(map, "cause", causes[event->status]);
+    json_object_set_new(map, "deadline", json_integer(event->list.next[0]));
+    if (event->status == LZ_ASKED_SUCCEEDED || event->status == LZ_ASKED_FAILED) {
+        describe_call(map, story, &story->goals.items[event->term.head].signature, &event->term);
+    }
+}
+
 json_t *lz_describe_event(const lz_story *story, uint32_t tick, const lz_event *event)
 {
     json_t *map =
@@ -132,7 +169,10 @@ json_t *lz_describe_event(const lz_story *story, uint32_t tick, const lz_event *
         set_text(map, "text", event->text);
         break;
     case LZ_EVENT_SPEECH:
-        json_object_set_new(map, "text", json_string(event->text));
+        describe_speech(map, &story->dialogue, event->text);
+        break;
+    case LZ_EVENT_QUESTION:
+        describe_question(map, story, event);
         break;
     case LZ_EVENT_ENDING:
         set_text(map, "name", story->general_rules.items[event->id].ending);

@@ -54,16 +54,16 @@ void lz_event_say(lz_outbox *outbox, uint32_t character, const char *line)
 const char *lz_event_kind_name(lz_event_kind kind)
 {
     static const char *const names[LZ_EVENT_KINDS] = {
-        "action", "decision", "fact",    "belief",   "objective", "choice", "intention",
-        "speech", "warning",  "ending",  "scenario", "end",       "plot",   "threat",
-        "repair", "move",     "percept", "feeling",  "thought"};
+        "action", "decision", "fact",    "belief",   "objective", "choice",  "intention",
+        "speech", "warning",  "ending",  "scenario", "end",       "plot",    "threat",
+        "repair", "move",     "percept", "feeling",  "thought",   "question"};
     return names[kind];
 }
 
 const char *lz_decider_name(lz_decider_kind decider)
 {
     static const char *const names[LZ_DECIDER_KINDS] = {
-        "routine", "emotion", "switch",    "handler", "reflex",
-        "memory",  "script",  "supertask", "want",    "directive"};
+        "client", "routine", "emotion",   "switch", "handler",  "reflex",
+        "memory", "script",  "supertask", "want",   "directive"};
     return names[decider];
 }

@@ -24,11 +24,13 @@ typedef enum lz_event_kind {
     LZ_EVENT_PERCEPT, // Sense `id`, an lz_happening, the subject in `from`, its strength in `list`.
     LZ_EVENT_FEELING, // A stimulus has raised the `feeling` in `term`. Its cause is in `text`.
     LZ_EVENT_THOUGHT, // What goes on in the lz_decider_kind in `id`, in `text`.
+    LZ_EVENT_QUESTION, // To a client that decides: see counsel.h. Its deadline is in `list`.
     LZ_EVENT_KINDS,
 } lz_event_kind;
 
 typedef enum lz_decider_kind {
-    LZ_DECIDER_ROUTINE, // First, so that the rest notice the deeds that it completes.
+    LZ_DECIDER_CLIENT,  // First, as it stands in for some of the rest.
+    LZ_DECIDER_ROUTINE, // Next, so that the rest notice the deeds that it completes.
     LZ_DECIDER_EMOTION, // These two propose nothing, and the rest depend on them.
     LZ_DECIDER_SWITCH,
     LZ_DECIDER_HANDLER,

@@ -58,6 +58,8 @@ typedef enum lz_mail_kind {
     LZ_MAIL_WHICH_WAY,
     LZ_MAIL_SHARE,
     LZ_MAIL_NEWS,
+    LZ_MAIL_COUNSEL, // counsel.h has these two.
+    LZ_MAIL_ADVICE,
     // To tactics.
     LZ_MAIL_START,
     LZ_MAIL_STOP,

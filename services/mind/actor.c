@@ -164,10 +164,16 @@ static void answer_offer(shard *self, lz_mail *mail, lz_thought *thought)
 static void pass_to_deciders(lz_thought *thought, const lz_mail *mail)
 {
     for (int decider = 0; decider < LZ_DECIDER_KINDS; decider++) {
-        void *state = thought->character->states[decider];
-        if (state != NULL && (lz_deciders[decider]->letters >> mail->kind & 1) != 0) {
+        void **state = &thought->character->states[decider];
+        if ((lz_deciders[decider]->letters >> mail->kind & 1) == 0) {
+            continue;
+        }
+        if (*state == NULL && lz_deciders[decider]->is_on_demand) {
+            *state = lz_alloc(1, lz_deciders[decider]->state_size);
+        }
+        if (*state != NULL) {
             lz_mail copy = *mail;
-            lz_deciders[decider]->receive(thought, state, &copy);
+            lz_deciders[decider]->receive(thought, *state, &copy);
         }
     }
 }
@@ -344,6 +350,9 @@ static void snapshot(const void *actor, lz_words *words)
         lz_store_snapshot(&character->beliefs, words);
         LZ_PUT_RECORDS(words, &character->intentions);
         for (int decider = 0; decider < LZ_DECIDER_KINDS; decider++) {
+            if (lz_deciders[decider]->is_on_demand) {
+                lz_words_put(words, character->states[decider] != NULL);
+            }
             if (character->states[decider] != NULL) {
                 lz_deciders[decider]->snapshot(character->states[decider], words);
             }
@@ -365,6 +374,9 @@ static void restore(void *actor, lz_reader *reader)
         lz_store_restore(&character->beliefs, reader);
         LZ_READ_RECORDS(reader, &character->intentions);
         for (int decider = 0; decider < LZ_DECIDER_KINDS; decider++) {
+            if (lz_deciders[decider]->is_on_demand && lz_read(reader) != 0) {
+                character->states[decider] = lz_alloc(1, lz_deciders[decider]->state_size);
+            }
             if (character->states[decider] != NULL) {
                 lz_deciders[decider]->restore(character->states[decider], reader);
             }

@@ -1,5 +1,14 @@
 #include "mind/character.h"
 
+lz_proposal lz_thought_aim(lz_thought *thought, lz_decider_kind decider, const lz_term *goal)
+{
+    const lz_story *story = thought->story;
+    uint32_t action = story->goals.items[goal->head].action;
+    return (lz_proposal){
+        decider, lz_thought_number(thought), LZ_RANK_AIM,
+        action != LZ_NONE ? story->actions.items[action].resources : LZ_WHOLE_CHARACTER, *goal};
+}
+
 void lz_thought_notice(lz_thought *thought, uint32_t predicate)
 {
     if (lz_ids_find(&thought->character->changed, predicate) == LZ_NONE) {

@@ -71,6 +71,9 @@ static inline bool lz_thought_is_played(const lz_thought *thought)
     return thought->character->role->played && !thought->character->autoplay;
 }
 
+/// A new proposal of the goal among the character's own aims, with what its action uses.
+lz_proposal lz_thought_aim(lz_thought *thought, lz_decider_kind decider, const lz_term *goal);
+
 /// Notes that its beliefs in a predicate have changed.
 void lz_thought_notice(lz_thought *thought, uint32_t predicate);
 

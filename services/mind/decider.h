@@ -29,8 +29,12 @@ typedef struct lz_decider {
     /// Optional. Called after every `think`, with the proposals that have won. Appends what fits
     /// round them. It is not called while the player decides.
     void (*fill)(lz_thought *thought, void *state, lz_proposals *winners);
+
+    /// Whether a character of any role gets it with the first of its letters.
+    bool is_on_demand;
 } lz_decider;
 
+extern const lz_decider lz_client_decider;
 extern const lz_decider lz_routine_decider;
 extern const lz_decider lz_handler_decider;
 extern const lz_decider lz_reflex_decider;

@@ -14,6 +14,8 @@ static const struct {
     {"do", lz_on_do, .is_input = true, .who = LZ_FOR_GAME | LZ_FOR_PERFORMER},
     {"autoplay", lz_on_autoplay, .is_input = true, .who = LZ_FOR_GAME | LZ_FOR_OWNER},
     {"choose", lz_on_choose, .is_input = true, .who = LZ_FOR_GAME},
+    {"decider", lz_on_decider, .is_input = true, .who = LZ_FOR_GAME},
+    {"decide", lz_on_decide, .is_input = true, .who = LZ_FOR_GAME},
     {"beliefs", NULL, LZ_MIND, .who = LZ_FOR_READERS | LZ_FOR_OWNER},
     {"memory", NULL, LZ_MIND, .who = LZ_FOR_READERS | LZ_FOR_OWNER},
     {"tree", NULL, LZ_TACTICS, .who = LZ_FOR_READERS},

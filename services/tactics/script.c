@@ -1,5 +1,7 @@
 #include "tactics/script.h"
 
+#include "tactics/spoken.h"
+
 #include <string.h>
 
 typedef LZ_ARRAY(lz_abl_signature) signatures;
@@ -116,6 +118,7 @@ lz_abl_script *lz_abl_script_compile(lz_story *story, lz_diags *diags)
     if (script->library == NULL) {
         return script;
     }
+    lz_abl_find_lines(script->library, script->actions.count - 1, &story->dialogue);
     for (uint32_t i = 0; i < story->predicates.count; i++) {
         story->predicates.items[i].tested = lz_abl_tests_predicate(script->library, i);
     }

@@ -47,7 +47,7 @@ static void test_beat_left_alone_performs_its_goals_in_order(void **state)
     lz_rehearsed run = play(BEGIN);
     lz_assert_in_order(run.narration, "Ann: \"Here is part 1", "part 2", "part 3", "tell(ann).",
                        NULL);
-    lz_assert_contains(run.trace, "kind:speech,actor:ann,text:Here is part 2 of my tale, friend.}");
+    lz_assert_contains(run.trace, "kind:speech,actor:ann,text:Here is part 2 of my tale, friend.,");
 }
 
 static void test_handler_skips_a_goal(void **state)

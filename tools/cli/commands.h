@@ -9,6 +9,7 @@ extern const lz_command lz_command_test;
 extern const lz_command lz_command_bench;
 extern const lz_command lz_command_direct;
 extern const lz_command lz_command_replay;
+extern const lz_command lz_command_lines;
 extern const lz_command lz_command_status;
 extern const lz_command lz_command_do;
 extern const lz_command lz_command_beliefs;

@@ -79,6 +79,24 @@ static bool read_scripts(lz_parser *parser)
     return source != NULL;
 }
 
+static bool read_translations(lz_parser *parser)
+{
+    lz_dialogue *dialogue = &parser->story->dialogue;
+    lz_span span = parser->lexer.token.span;
+    const lz_source *source = read_file_name(parser);
+    if (source == NULL) {
+        return false;
+    }
+    if (dialogue->table != NULL) {
+        lz_parser_error(parser, span,
+                        "a story has one table of translations, and this is a second");
+    } else {
+        dialogue->table = source;
+        lz_translations_read(&dialogue->translations, source, parser->diags);
+    }
+    return true;
+}
+
 // The main file's statements come first, so its title wins over that of a file it includes.
 static bool read_title(lz_parser *parser)
 {
@@ -129,6 +147,7 @@ static const lz_clause statements[] = {
     {"include", LZ_PASS_FILES, read_include},
     {"behaviors", LZ_PASS_FILES, read_behaviors},
     {"scripts", LZ_PASS_FILES, read_scripts},
+    {"translations", LZ_PASS_FILES, read_translations},
     {"plans", LZ_PASS_FILES, read_plan_time},
     {"turns", LZ_PASS_FILES, read_turns},
     {"map", LZ_PASS_FILES | LZ_PASS_MAP, lz_read_map},

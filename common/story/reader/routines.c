@@ -1,6 +1,8 @@
 // A role's `routine NAME { ... }`.
 #include "story/reader/life.h"
 
+#include <string.h>
+
 static lz_routine *current(lz_parser *parser)
 {
     return &LZ_LAST(&parser->story->life.routines);
@@ -74,6 +76,11 @@ static bool read_lines(lz_parser *parser)
             return false;
         }
         LZ_PUSH(lines, line);
+        lz_text form = {0};
+        lz_form_add_text(&form, line, strlen(line));
+        lz_dialogue_add(&parser->story->dialogue, lz_text_string(&form),
+                        parser->lexer.previous.span);
+        LZ_FREE(&form);
     } while (lz_parser_accept(parser, ","));
     return lz_parser_stop(parser);
 }

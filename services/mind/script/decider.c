@@ -40,12 +40,8 @@ static lz_proposal proposal_for(lz_thought *thought, const lz_machine *self, con
             return self->proposals[i];
         }
     }
-    const lz_story *story = thought->story;
-    uint32_t action = story->goals.items[goal->head].action;
     *is_news = true;
-    return (lz_proposal){
-        LZ_DECIDER_SCRIPT, lz_thought_number(thought), LZ_RANK_AIM,
-        action != LZ_NONE ? story->actions.items[action].resources : LZ_WHOLE_CHARACTER, *goal};
+    return lz_thought_aim(thought, LZ_DECIDER_SCRIPT, goal);
 }
 
 static void adopt_goals(lz_thought *thought, lz_machine *self, const char *function,

@@ -1,5 +1,6 @@
 #include "mind/decider.h"
 
+#include "mind/client/client.h"
 #include "mind/switch/switch.h"
 #include "story/psyche.h"
 #include "story/writing.h"
@@ -23,7 +24,7 @@ typedef struct switches {
 static bool can_be_switched(lz_decider_kind decider)
 {
     return decider != LZ_DECIDER_EMOTION && decider != LZ_DECIDER_SWITCH &&
-           decider != LZ_DECIDER_SCRIPT;
+           decider != LZ_DECIDER_SCRIPT && decider != LZ_DECIDER_CLIENT;
 }
 
 static uint32_t resolve(const lz_psyche *psyche, const lz_script_name *name, lz_diags *diags)
@@ -68,7 +69,9 @@ typedef void deliberation(lz_thought *thought, void *state, lz_proposals *propos
 bool lz_switch_bars(const lz_thought *thought, lz_decider_kind decider)
 {
     const switches *self = thought->character->states[LZ_DECIDER_SWITCH];
-    return self != NULL && (self->off >> decider & 1) != 0;
+    const lz_client_state *client = thought->character->states[LZ_DECIDER_CLIENT];
+    return (self != NULL && (self->off >> decider & 1) != 0) ||
+           (client != NULL && client->is_leading && lz_client_replaces(decider));
 }
 
 static void run_if_on(lz_thought *thought, lz_decider_kind decider, deliberation *run,
@@ -79,7 +82,9 @@ static void run_if_on(lz_thought *thought, lz_decider_kind decider, deliberation
     if (lz_switch_bars(thought, decider)) {
         return;
     }
+    const lz_client_state *client = character->states[LZ_DECIDER_CLIENT];
     bool is_new = character->is_new;
+    character->is_new |= client != NULL && client->hands_back && lz_client_replaces(decider);
     character->is_new |= self != NULL && (self->resumed >> decider & 1) != 0;
     run(thought, character->states[decider], proposals);
     character->is_new = is_new;

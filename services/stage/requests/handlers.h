@@ -13,5 +13,8 @@ typedef json_t *lz_request_handler(const lz_desk *desk, const json_t *request);
 // status.c
 lz_request_handler lz_on_status, lz_on_statistics;
 
+// decider.c
+lz_request_handler lz_on_decider, lz_on_decide;
+
 // player.c
 lz_request_handler lz_on_do, lz_on_autoplay, lz_on_choose;
