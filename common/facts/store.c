@@ -71,16 +71,17 @@ static uint32_t page_for(const lz_store *store, const lz_term *fact)
     return low;
 }
 
-// The halving has no branch to mispredict, and leaves only facts with the same lead to step over.
 static uint32_t position_for(const lz_page *page, const lz_term *fact)
 {
-    uint64_t lead = lead_of(fact);
     uint32_t low = 0;
-    for (uint32_t left = page->count; left > 1; left -= left / 2) {
-        low += lead_of(&page->items[low + left / 2 - 1].fact) < lead ? left / 2 : 0;
-    }
-    while (low < page->count && lz_term_compare(&page->items[low].fact, fact) < 0) {
-        low++;
+    uint32_t high = page->count;
+    while (low < high) {
+        uint32_t middle = (low + high) / 2;
+        if (lz_term_compare(&page->items[middle].fact, fact) < 0) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
     }
     return low;
 }
