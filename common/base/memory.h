@@ -21,3 +21,18 @@ void *lz_realloc(void *block, size_t size) __attribute__((returns_nonnull));
 char *lz_copy_bytes(const void *bytes, size_t length) __attribute__((returns_nonnull));
 
 char *lz_copy_string(const char *string) __attribute__((returns_nonnull));
+
+/// Starts to load the bytes into the processor's cache, ahead of their use. It never faults.
+static inline void lz_prefetch(const void *bytes, size_t size)
+{
+    enum {
+        CACHE_LINE = 64
+    };
+    const char *first = bytes;
+    for (size_t offset = 0; offset < size; offset += CACHE_LINE) {
+        __builtin_prefetch(first + offset);
+    }
+    if (size > 0) {
+        __builtin_prefetch(first + size - 1);
+    }
+}

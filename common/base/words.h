@@ -5,6 +5,7 @@
 #include "base/array.h"
 
 #include <stdbool.h>
+#include <string.h>
 
 typedef lz_ids lz_words;
 
@@ -25,7 +26,14 @@ static inline void lz_words_put(lz_words *words, uint32_t word)
 void lz_words_recycle(lz_words *words);
 
 void lz_words_put64(lz_words *words, uint64_t value);
-void lz_words_append(lz_words *words, const uint32_t *items, size_t count);
+static inline void lz_words_append(lz_words *words, const uint32_t *items, size_t count)
+{
+    if (count > 0) {
+        LZ_RESERVE(words, words->count + count);
+        memcpy(words->items + words->count, items, count * sizeof *items);
+        words->count += (uint32_t)count;
+    }
+}
 
 /// Writes the count and then the items.
 void lz_words_put_ids(lz_words *words, const lz_ids *ids);
@@ -49,16 +57,44 @@ static inline uint32_t lz_read(lz_reader *reader)
     return *reader->next++;
 }
 
+/// Fails the reader and returns 0.
+static inline uint32_t lz_read_fail(lz_reader *reader)
+{
+    reader->failed = true;
+    reader->left = 0;
+    return 0;
+}
+
 uint64_t lz_read64(lz_reader *reader);
 
 /// Reads a word that must be less than `bound`; otherwise it fails and gives 0.
-uint32_t lz_read_below(lz_reader *reader, uint32_t bound);
+static inline uint32_t lz_read_below(lz_reader *reader, uint32_t bound)
+{
+    uint32_t word = lz_read(reader);
+    return word < bound ? word : lz_read_fail(reader);
+}
 
 /// Reads how many items follow, each of a word or more; fails and gives 0 if they cannot.
-uint32_t lz_read_count(lz_reader *reader);
+static inline uint32_t lz_read_count(lz_reader *reader)
+{
+    uint32_t count = lz_read(reader);
+    return count <= reader->left ? count : lz_read_fail(reader);
+}
 
 /// Steps over `count` words and returns a reader of just those.
-lz_reader lz_read_slice(lz_reader *reader, size_t count);
+static inline lz_reader lz_read_slice(lz_reader *reader, size_t count)
+{
+    if (count > reader->left) {
+        lz_read_fail(reader);
+        return (lz_reader){.failed = true};
+    }
+    lz_reader slice = lz_reader_over(reader->next, count);
+    if (count > 0) {
+        reader->next += count;
+        reader->left -= count;
+    }
+    return slice;
+}
 
 /// Replaces the content of `ids`.
 void lz_read_ids(lz_reader *reader, lz_ids *ids);
@@ -67,10 +103,21 @@ void lz_read_ids(lz_reader *reader, lz_ids *ids);
 const char *lz_read_bytes(lz_reader *reader, size_t *length);
 
 /// A record is a struct of nothing but 32-bit fields. It has no padding, so it is copied whole.
-void lz_words_put_record(lz_words *words, const void *record, size_t size);
+static inline void lz_words_put_record(lz_words *words, const void *record, size_t size)
+{
+    lz_words_append(words, record, size / sizeof(uint32_t));
+}
 
 /// Zeroes the record on failure.
-void lz_read_record(lz_reader *reader, void *record, size_t size);
+static inline void lz_read_record(lz_reader *reader, void *record, size_t size)
+{
+    lz_reader slice = lz_read_slice(reader, size / sizeof(uint32_t));
+    if (slice.left > 0) {
+        memcpy(record, slice.next, size);
+    } else {
+        memset(record, 0, size);
+    }
+}
 
 /// Writes the count and the items of an array of records.
 #define LZ_PUT_RECORDS(words, array)                                                               \

@@ -9,9 +9,13 @@ typedef struct search {
 
 static uint32_t bound_variables(const lz_bindings *bindings)
 {
+    // With the bits in a table, compilers test several variables in one instruction.
+    static const uint32_t bits[LZ_VARIABLES_MAX] = {0x1,    0x2,    0x4,    0x8,   0x10,  0x20,
+                                                    0x40,   0x80,   0x100,  0x200, 0x400, 0x800,
+                                                    0x1000, 0x2000, 0x4000, 0x8000};
     uint32_t bound = 0;
     for (uint32_t i = 0; i < LZ_VARIABLES_MAX; i++) {
-        bound |= (uint32_t)(bindings->values[i] != LZ_NOTHING) << i;
+        bound |= bits[i] & -(uint32_t)(bindings->values[i] != LZ_NOTHING);
     }
     return bound;
 }
@@ -52,11 +56,8 @@ static bool is_absent(const lz_view *view, const lz_pattern *pattern, const lz_b
     return true;
 }
 
-static bool passes(const lz_view *view, const lz_test *test, lz_bindings *bindings)
+static bool compares(const lz_view *view, const lz_test *test, lz_bindings *bindings)
 {
-    if (test->kind == LZ_TEST_ABSENT) {
-        return is_absent(view, &test->pattern, bindings);
-    }
     lz_value left = lz_view_evaluate(view, test->left, bindings);
     lz_value right = lz_view_evaluate(view, test->right, bindings);
     if (left == LZ_NOTHING && test->kind == LZ_TEST_EQUAL) {
@@ -68,28 +69,34 @@ static bool passes(const lz_view *view, const lz_test *test, lz_bindings *bindin
 
 // Tests whose inputs are never bound are passed over. That happens only in the parts of a
 // condition that `lz_match_obstacle` tries.
-static bool extend(const search *run, uint64_t done, const lz_bindings *bindings)
+static bool extend(const search *run, uint64_t done, const lz_bindings *bindings, uint32_t bound)
 {
-    uint32_t index = next_test(run->condition, done, bound_variables(bindings));
+    uint32_t index = next_test(run->condition, done, bound);
     if (index == LZ_NONE) {
         return run->visit(run->context, bindings);
     }
     const lz_test *test = &run->condition->tests[index];
     done |= (uint64_t)1 << index;
-    lz_bindings extended = *bindings;
+    if (test->kind == LZ_TEST_ABSENT) {
+        return !is_absent(run->view, &test->pattern, bindings) ||
+               extend(run, done, bindings, bound);
+    }
     if (test->kind != LZ_TEST_PRESENT) {
-        return !passes(run->view, test, &extended) || extend(run, done, &extended);
+        lz_bindings extended = *bindings;
+        return !compares(run->view, test, &extended) ||
+               extend(run, done, &extended, bound_variables(&extended));
     }
     lz_term wanted = lz_pattern_fill(&test->pattern, bindings);
-    bool binds = (lz_pattern_variables(&test->pattern) & ~bound_variables(bindings)) != 0;
-    for (lz_walk walk = lz_view_walk(run->view, &wanted); lz_walk_next(&walk);
-         extended = *bindings) {
+    lz_walk walk = lz_view_walk(run->view, &wanted);
+    uint32_t unbound = lz_pattern_variables(&test->pattern) & ~bound;
+    if (unbound == 0) { // Other facts that fit a `_` would give the same match again.
+        return !lz_walk_next(&walk) || extend(run, done, bindings, bound);
+    }
+    while (lz_walk_next(&walk)) {
+        lz_bindings extended = *bindings;
         if (lz_pattern_unify(&test->pattern, &walk.entry.fact, &extended) &&
-            !extend(run, done, &extended)) {
+            !extend(run, done, &extended, bound_variables(&extended))) {
             return false;
-        }
-        if (!binds) {
-            break; // Other facts that fit a `_` would give the same match again.
         }
     }
     return true;
@@ -98,7 +105,11 @@ static bool extend(const search *run, uint64_t done, const lz_bindings *bindings
 bool lz_match_each(const lz_view *view, const lz_condition *condition, const lz_bindings *bindings,
                    lz_match_visitor *visit, void *context)
 {
-    return extend(&(search){view, condition, visit, context}, 0, bindings);
+    if (condition->count == 0) {
+        return visit(context, bindings);
+    }
+    return extend(&(search){view, condition, visit, context}, 0, bindings,
+                  bound_variables(bindings));
 }
 
 typedef struct collection {
@@ -130,6 +141,9 @@ static bool keep_first(void *context, const lz_bindings *bindings)
 
 bool lz_match_first(const lz_view *view, const lz_condition *condition, lz_bindings *bindings)
 {
+    if (condition->count == 0) {
+        return true;
+    }
     lz_bindings start = *bindings;
     return !lz_match_each(view, condition, &start, keep_first, bindings);
 }

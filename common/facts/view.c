@@ -63,7 +63,7 @@ void lz_view_change(const lz_view *view, const lz_change *change, lz_provenance 
         take_out(store, fact, done);
         return;
     }
-    if (lz_store_find(store, fact) != NULL) {
+    if (lz_store_has(store, fact)) {
         return;
     }
     lz_term rival = *fact;

@@ -61,12 +61,9 @@ void lz_sketch_copy(lz_sketch *sketch, const lz_view *view)
 void lz_sketch_list(const lz_sketch *sketch, uint32_t bearings, lz_terms *facts)
 {
     facts->count = 0;
-    for (uint32_t p = 0; p < sketch->store.pages.count; p++) {
-        const lz_page *page = &sketch->store.pages.items[p];
-        for (uint32_t i = 0; i < page->count; i++) {
-            if (lz_plot_bears(sketch->story, page->items[i].fact.head, bearings)) {
-                LZ_PUSH(facts, page->items[i].fact);
-            }
+    for (lz_walk walk = lz_store_walk_all(&sketch->store); lz_walk_next(&walk);) {
+        if (lz_plot_bears(sketch->story, walk.entry.fact.head, bearings)) {
+            LZ_PUSH(facts, walk.entry.fact);
         }
     }
 }

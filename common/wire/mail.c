@@ -2,36 +2,11 @@
 
 #include <string.h>
 
-lz_words *lz_mail_begin(lz_outbox *outbox, lz_mail_kind kind, uint32_t to, uint32_t from)
-{
-    outbox->open = outbox->words.count;
-    lz_words_append(&outbox->words, (uint32_t[]){kind, to, from, 0}, LZ_MAIL_HEADER_WORDS);
-    return &outbox->words;
-}
-
-void lz_mail_end(lz_outbox *outbox)
-{
-    uint32_t body = outbox->open + LZ_MAIL_HEADER_WORDS;
-    outbox->words.items[body - 1] = outbox->words.count - body;
-}
-
 void lz_mail_send(lz_outbox *outbox, lz_mail_kind kind, uint32_t to, uint32_t from,
                   const void *record, size_t size)
 {
     lz_words_put_record(lz_mail_begin(outbox, kind, to, from), record, size);
     lz_mail_end(outbox);
-}
-
-bool lz_mail_next(lz_reader *batch, lz_mail *mail)
-{
-    if (batch->left == 0) {
-        return false;
-    }
-    mail->kind = lz_read_below(batch, LZ_MAIL_KINDS);
-    mail->to = lz_read(batch);
-    mail->from = lz_read(batch);
-    mail->body = lz_read_slice(batch, lz_read(batch));
-    return !batch->failed;
 }
 
 void lz_mail_append(lz_words *batch, const lz_mail *mail)

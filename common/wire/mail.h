@@ -104,11 +104,32 @@ void lz_mail_send(lz_outbox *outbox, lz_mail_kind kind, uint32_t to, uint32_t fr
                   const void *record, size_t size);
 
 /// Starts a letter with a longer body. Write that to the result, then call `lz_mail_end`.
-lz_words *lz_mail_begin(lz_outbox *outbox, lz_mail_kind kind, uint32_t to, uint32_t from);
-void lz_mail_end(lz_outbox *outbox);
+static inline lz_words *lz_mail_begin(lz_outbox *outbox, lz_mail_kind kind, uint32_t to,
+                                      uint32_t from)
+{
+    outbox->open = outbox->words.count;
+    lz_words_append(&outbox->words, (uint32_t[]){kind, to, from, 0}, LZ_MAIL_HEADER_WORDS);
+    return &outbox->words;
+}
+
+static inline void lz_mail_end(lz_outbox *outbox)
+{
+    uint32_t body = outbox->open + LZ_MAIL_HEADER_WORDS;
+    outbox->words.items[body - 1] = outbox->words.count - body;
+}
 
 /// Takes the next letter of a batch. Returns false at its end, or if it is malformed.
-bool lz_mail_next(lz_reader *batch, lz_mail *mail);
+static inline bool lz_mail_next(lz_reader *batch, lz_mail *mail)
+{
+    if (batch->left == 0) {
+        return false;
+    }
+    mail->kind = lz_read_below(batch, LZ_MAIL_KINDS);
+    mail->to = lz_read(batch);
+    mail->from = lz_read(batch);
+    mail->body = lz_read_slice(batch, lz_read(batch));
+    return !batch->failed;
+}
 
 /// Appends a letter, with what is left of its body, to a batch.
 void lz_mail_append(lz_words *batch, const lz_mail *mail);

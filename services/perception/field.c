@@ -120,7 +120,7 @@ static void take_first_facts(lz_field *field)
     field->shut = lz_alloc(terrain->doors.count, sizeof *field->shut);
     for (uint32_t door = 0; door < terrain->doors.count; door++) {
         lz_term shut = lz_terrain_door_fact(terrain, door, false);
-        field->shut[door] = lz_store_find(&story->truth, &shut) != NULL;
+        field->shut[door] = lz_store_has(&story->truth, &shut);
     }
 }
 

@@ -230,7 +230,7 @@ static void try_door(lz_world *world, lz_journey *journey)
     const lz_threshold *entry = threshold(world, journey->state.heading.entry);
     const lz_threshold *exit = threshold(world, journey->state.heading.exit);
     lz_term shut = lz_terrain_door_fact(terrain, entry->door, false);
-    if (lz_store_find(&world->truth, &shut) != NULL) {
+    if (lz_store_has(&world->truth, &shut)) {
         learn(world, journey, (lz_change){shut, true}, LZ_ORIGIN_FAILURE);
         ask(world, &journey->state);
         return;

@@ -80,7 +80,7 @@ static void settle_doors(lz_story *story, effect_list *known)
 {
     for (uint32_t door = 0; door < story->terrain.doors.count; door++) {
         lz_term fact = lz_terrain_door_fact(&story->terrain, door, true);
-        if (lz_store_find(&story->truth, &fact) == NULL) {
+        if (!lz_store_has(&story->truth, &fact)) {
             shut(story, door);
             fact.head = lz_relation_opposite(fact.head);
         }

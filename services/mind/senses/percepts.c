@@ -65,6 +65,12 @@ static void replace(lz_thought *thought, lz_senses_scratch *scratch, const lz_se
     }
 }
 
+static bool was_seen(const lz_thought *thought, const lz_term *belief)
+{
+    lz_walk walk = lz_view_walk(&thought->view, belief);
+    return lz_walk_next(&walk) && walk.entry.provenance.origin == LZ_ORIGIN_SEEN;
+}
+
 static void lose_sight(lz_thought *thought, lz_senses_scratch *scratch, const lz_sense *sense,
                        lz_value subject)
 {
@@ -74,8 +80,7 @@ static void lose_sight(lz_thought *thought, lz_senses_scratch *scratch, const lz
         if (!lz_story_in_crowd(thought->story, subject)) {
             lz_thought_redate(thought, belief,
                               (lz_provenance){LZ_ORIGIN_SEEN, LZ_NOTHING, thought->tick});
-        } else if (lz_store_find(thought->view.own, belief)->provenance.origin == LZ_ORIGIN_SEEN &&
-                   !lz_percepts_cover(thought, belief)) {
+        } else if (was_seen(thought, belief) && !lz_percepts_cover(thought, belief)) {
             lz_beliefs_change(thought, &(lz_change){*belief, false}, LZ_ORIGIN_SEEN, LZ_NOTHING);
         }
     }

@@ -43,6 +43,5 @@ static inline const lz_build *lz_thought_build(const lz_thought *thought)
 static inline void lz_thought_redate(lz_thought *thought, const lz_term *fact,
                                      lz_provenance provenance)
 {
-    lz_store_remove(thought->view.own, fact);
-    lz_store_add(thought->view.own, fact, provenance);
+    lz_store_redate(thought->view.own, fact, provenance);
 }

@@ -5,7 +5,7 @@ static bool believes_open(const void *context, uint32_t door)
 {
     const lz_thought *thought = context;
     lz_term open = lz_terrain_door_fact(&thought->story->terrain, door, true);
-    return lz_store_find(thought->view.own, &open) != NULL;
+    return lz_store_has(thought->view.own, &open);
 }
 
 // The second argument of what it believes of `thing` under `predicate`, or LZ_NOTHING.

@@ -35,7 +35,7 @@ static bool holds_rule(const lz_thought *thought, uint32_t rule)
 {
     uint32_t set = thought->story->rules.items[rule].rule_set;
     lz_term holding = {lz_relation(LZ_PREDICATE_RULES, false), {lz_number_value(set)}};
-    return set == LZ_NONE || lz_store_find(thought->view.own, &holding) != NULL;
+    return set == LZ_NONE || lz_store_has(thought->view.own, &holding);
 }
 
 void lz_pursuit_ask(lz_thought *thought, uint32_t assumption)

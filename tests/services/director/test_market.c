@@ -154,7 +154,7 @@ static void test_route_to_each_dead_end_can_be_played(void **state)
         lz_terms facts =
             lz_tree_facts(self->tree, self->tree->positions.items[end->position].facts);
         for (uint32_t k = 0; k < facts.count; k++) {
-            assert_non_null(lz_store_find(&truth, &facts.items[k]));
+            assert_true(lz_store_has(&truth, &facts.items[k]));
         }
         lz_store_free(&truth);
     }
