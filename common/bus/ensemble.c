@@ -54,9 +54,13 @@ static void answer(lz_ensemble *ensemble, lz_job *job, lz_reader *input)
     const char *bytes = lz_read_bytes(input, &length);
     const char *problem = NULL;
     json_t *request = lz_document_unpack(bytes, length, &problem);
+    json_object_set_new(request, "tick", json_integer(job->header.tick));
     json_t *reply =
         type_of(ensemble, job->header.actor)
             ->answer(summon(ensemble, job->header.actor), job->header.character, request);
+    if (job->header.actor < LZ_STATEFUL_ACTORS && json_is_true(json_object_get(reply, "ok"))) {
+        json_object_set_new(reply, "tick", json_integer(job->header.tick));
+    }
     lz_text packed = {0};
     lz_document_pack(reply, &packed);
     lz_words_put_bytes(&job->output, packed.items, packed.count);

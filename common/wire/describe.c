@@ -26,8 +26,8 @@ static void set_text(json_t *map, const char *key, const char *text)
     }
 }
 
-static void describe_call(json_t *map, const lz_story *story, const lz_signature *signature,
-                          const lz_term *call)
+void lz_describe_call(json_t *map, const lz_story *story, const lz_signature *signature,
+                      const lz_term *call)
 {
     json_t *args = json_array();
     for (uint32_t i = 0; i < signature->arity; i++) {
@@ -40,7 +40,7 @@ static void describe_call(json_t *map, const lz_story *story, const lz_signature
 static void describe_action(json_t *map, const lz_story *story, const lz_event *event)
 {
     json_object_set_new(map, "id", json_integer(event->id));
-    describe_call(map, story, &story->actions.items[event->term.head].signature, &event->term);
+    lz_describe_call(map, story, &story->actions.items[event->term.head].signature, &event->term);
 }
 
 static void describe_fact(json_t *map, const lz_story *story, const lz_term *fact)
@@ -113,7 +113,7 @@ static void describe_question(json_t *map, const lz_story *story, const lz_event
     set_text(map, "cause", causes[event->status]);
     json_object_set_new(map, "deadline", json_integer(event->list.next[0]));
     if (event->status == LZ_ASKED_SUCCEEDED || event->status == LZ_ASKED_FAILED) {
-        describe_call(map, story, &story->goals.items[event->term.head].signature, &event->term);
+        lz_describe_call(map, story, &story->goals.items[event->term.head].signature, &event->term);
     }
 }
 
@@ -136,7 +136,7 @@ json_t *lz_describe_event(const lz_story *story, uint32_t tick, const lz_event *
         break;
     case LZ_EVENT_INTENTION:
         set_text(map, "decider", lz_decider_name(event->id));
-        describe_call(map, story, &story->goals.items[event->term.head].signature, &event->term);
+        lz_describe_call(map, story, &story->goals.items[event->term.head].signature, &event->term);
         set_text(map, "status", lz_status_name(event->status));
         break;
     case LZ_EVENT_DECISION:

@@ -11,3 +11,7 @@ json_t *lz_describe_event(const lz_story *story, uint32_t tick, const lz_event *
 /// Adds `fact`, `source` and, if there is one, `from` to a map.
 void lz_describe_belief(json_t *map, const lz_story *story, const lz_term *fact, lz_origin origin,
                         lz_value from);
+
+/// Adds the `name` and `args` of an action or a goal.
+void lz_describe_call(json_t *map, const lz_story *story, const lz_signature *signature,
+                      const lz_term *call);

@@ -1,8 +1,7 @@
 #include "wire/event.h"
 
-void lz_event_send(lz_outbox *outbox, uint32_t sender, const lz_event *event)
+void lz_event_put(lz_words *body, const lz_event *event)
 {
-    lz_words *body = lz_mail_begin(outbox, LZ_MAIL_EVENT, LZ_NONE, sender);
     uint32_t fields[] = {event->kind,
                          event->actor,
                          event->id,
@@ -14,6 +13,11 @@ void lz_event_send(lz_outbox *outbox, uint32_t sender, const lz_event *event)
     lz_words_append(body, event->list.next, event->list.left);
     lz_words_put_term(body, &event->term);
     lz_words_put_string(body, event->text != NULL ? event->text : "");
+}
+
+void lz_event_send(lz_outbox *outbox, uint32_t sender, const lz_event *event)
+{
+    lz_event_put(lz_mail_begin(outbox, LZ_MAIL_EVENT, LZ_NONE, sender), event);
     lz_mail_end(outbox);
 }
 

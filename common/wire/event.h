@@ -59,6 +59,7 @@ typedef struct lz_event {
 /// `sender` is the letter's `from`.
 void lz_event_send(lz_outbox *outbox, uint32_t sender, const lz_event *event);
 
+void lz_event_put(lz_words *body, const lz_event *event);
 lz_event lz_event_read(lz_reader body);
 
 /// Sends a warning about `character`, or with LZ_NONE about the world.

@@ -28,8 +28,9 @@ static delp_support unite(delp_search *search, const delp_support *left, const d
     while (i < left->count || j < right->count) {
         uint32_t left_id = i < left->count ? left->rules[i]->entry.id : LZ_NONE;
         uint32_t right_id = j < right->count ? right->rules[j]->entry.id : LZ_NONE;
-        both.rules[both.count++] = left_id <= right_id ? left->rules[i] : right->rules[j];
-        i += left_id <= right_id;
+        bool takes_left = i < left->count && left_id <= right_id;
+        both.rules[both.count++] = takes_left ? left->rules[i] : right->rules[j];
+        i += takes_left;
         j += right_id <= left_id;
     }
     lz_delp_spend(search, 1 + both.count);

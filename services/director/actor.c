@@ -1,6 +1,6 @@
 #include "director/actor.h"
 
-#include "director/director.h"
+#include "director/describe.h"
 
 static void list_foilable(lz_director *self)
 {
@@ -195,5 +195,16 @@ static void restore(void *actor, lz_reader *reader)
     LZ_READ_RECORDS(reader, &self->foiled);
 }
 
-const lz_actor_type lz_director_actor = {
-    .create = create, .destroy = destroy, .step = step, .snapshot = snapshot, .restore = restore};
+static json_t *answer(void *actor, uint32_t character, const json_t *request)
+{
+    (void)character;
+    (void)request;
+    return lz_director_describe(actor);
+}
+
+const lz_actor_type lz_director_actor = {.create = create,
+                                         .destroy = destroy,
+                                         .step = step,
+                                         .snapshot = snapshot,
+                                         .restore = restore,
+                                         .answer = answer};

@@ -209,6 +209,20 @@ static json_t *describe_links(writer *self)
     return list;
 }
 
+static void describe_course(writer *self, json_t *map)
+{
+    json_object_set_new(map, "outcome", json_string(outcome_name(self)));
+    json_object_set_new(map, "steps", describe_steps(self));
+    json_object_set_new(map, "links", describe_links(self));
+}
+
+void lz_course_describe(json_t *map, const lz_story *story, const lz_course *course)
+{
+    writer self = {.story = story, .course = *course};
+    describe_course(&self, map);
+    LZ_FREE(&self.scratch);
+}
+
 static json_t *describe_branch(writer *self, const lz_survey_branch *branch)
 {
     json_t *map = json_pack("{ssss}", "action", move_name(self, branch->move), "link",
@@ -233,10 +247,8 @@ static json_t *describe_node(writer *self, uint32_t id)
         json_array_append_new(
             branches, describe_branch(self, &self->survey->branches.items[node->first_branch + i]));
     }
-    json_t *map = json_pack("{sIsIss}", "id", (json_int_t)id, "depth", (json_int_t)node->depth,
-                            "outcome", outcome_name(self));
-    json_object_set_new(map, "steps", describe_steps(self));
-    json_object_set_new(map, "links", describe_links(self));
+    json_t *map = json_pack("{sIsI}", "id", (json_int_t)id, "depth", (json_int_t)node->depth);
+    describe_course(self, map);
     json_object_set_new(map, "branches", branches);
     return map;
 }

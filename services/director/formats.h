@@ -9,3 +9,6 @@ void lz_survey_write_dot(const lz_survey *survey, uint32_t levels, lz_text *out)
 
 /// The caller owns the result.
 json_t *lz_survey_describe(const lz_survey *survey, uint32_t levels);
+
+/// Adds one plan's `outcome`, `steps` and `links`, as a node of the tree has them.
+void lz_course_describe(json_t *map, const lz_story *story, const lz_course *course);

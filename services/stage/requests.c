@@ -16,6 +16,11 @@ static const struct {
     {"choose", lz_on_choose, .is_input = true, .who = LZ_FOR_GAME},
     {"decider", lz_on_decider, .is_input = true, .who = LZ_FOR_GAME},
     {"decide", lz_on_decide, .is_input = true, .who = LZ_FOR_GAME},
+    {"story", lz_on_story, .who = LZ_FOR_ALL},
+    {"find", lz_on_find, .who = LZ_FOR_READERS},
+    {"state", NULL, LZ_WORLD, .who = LZ_FOR_READERS},
+    {"view", NULL, LZ_WORLD, .who = LZ_FOR_READERS},
+    {"plot", NULL, LZ_DIRECTOR, .who = LZ_FOR_READERS},
     {"beliefs", NULL, LZ_MIND, .who = LZ_FOR_READERS | LZ_FOR_OWNER},
     {"memory", NULL, LZ_MIND, .who = LZ_FOR_READERS | LZ_FOR_OWNER},
     {"tree", NULL, LZ_TACTICS, .who = LZ_FOR_READERS},
@@ -80,11 +85,11 @@ json_t *lz_desk_answer(const lz_desk *desk, const json_t *request, lz_job_header
             return record(desk, request, requests[i].answer(desk, request));
         }
         uint32_t character = LZ_NONE;
-        json_t *error = lz_service_is_pool(requests[i].service)
+        json_t *error = lz_actor_count(requests[i].service) == 1
                             ? NULL
                             : lz_request_character(desk, request, &character);
         *errand = (lz_job_header){LZ_JOB_ANSWER, lz_actor_for(requests[i].service, character),
-                                  .character = character};
+                                  .tick = lz_stage_now(desk->stage), .character = character};
         return error;
     }
     return unknown_type(type);

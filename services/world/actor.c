@@ -1,7 +1,9 @@
 #include "world/actor.h"
 
 #include "world/clock.h"
-#include "world/world.h"
+#include "world/describe.h"
+
+#include <string.h>
 
 static void *create(const lz_actor_setup *setup)
 {
@@ -135,5 +137,21 @@ static void restore(void *actor, lz_reader *reader)
     }
 }
 
-const lz_actor_type lz_world_actor = {
-    .create = create, .destroy = destroy, .step = step, .snapshot = snapshot, .restore = restore};
+// It is stepped only when something is due, and walkers have moved on since.
+static json_t *answer(void *actor, uint32_t character, const json_t *request)
+{
+    (void)character;
+    lz_world now = *(const lz_world *)actor;
+    now.tick = (uint32_t)json_integer_value(json_object_get(request, "tick"));
+    now.tick -= now.tick > 0;
+    return strcmp(json_string_value(json_object_get(request, "type")), "view") == 0
+               ? lz_world_describe_view(&now, request)
+               : lz_world_describe_state(&now, request);
+}
+
+const lz_actor_type lz_world_actor = {.create = create,
+                                      .destroy = destroy,
+                                      .step = step,
+                                      .snapshot = snapshot,
+                                      .restore = restore,
+                                      .answer = answer};

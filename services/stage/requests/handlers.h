@@ -16,5 +16,8 @@ lz_request_handler lz_on_status, lz_on_statistics;
 // decider.c
 lz_request_handler lz_on_decider, lz_on_decide;
 
+// story.c
+lz_request_handler lz_on_story, lz_on_find;
+
 // player.c
 lz_request_handler lz_on_do, lz_on_autoplay, lz_on_choose;
