@@ -36,6 +36,7 @@ typedef struct crew {
 struct lz_dispatcher {
     lz_transport transport;
     lz_bound bound;
+    lz_guard *guard;
     const lz_words *welcome;
     int stop_signal;
     int64_t give_up_at; // 0 until the run is told to stop.
@@ -200,7 +201,9 @@ bool lz_dispatcher_pump(lz_dispatcher *self)
 {
     for (lz_parcel parcel; lz_parcel_receive(&parcel, self->bound.socket, ZMQ_DONTWAIT);
          lz_parcel_close(&parcel)) {
-        handle(self, &parcel);
+        if (lz_guard_admits(self->guard, &self->bound, &parcel, NULL)) {
+            handle(self, &parcel);
+        }
     }
     lz_dispatcher_flush(self);
     if (lz_clock_ms() >= self->ping_at) {
@@ -267,8 +270,10 @@ lz_dispatcher *lz_dispatcher_create(void *context, const lz_dispatcher_setup *se
                                     lz_diags *diags)
 {
     lz_dispatcher *self = lz_alloc(1, sizeof *self);
-    *self = (lz_dispatcher){
-        {submit, await}, .welcome = setup->welcome, .stop_signal = setup->stop_signal};
+    *self = (lz_dispatcher){{submit, await},
+                            .guard = setup->guard,
+                            .welcome = setup->welcome,
+                            .stop_signal = setup->stop_signal};
     for (lz_service service = LZ_WORLD; service < LZ_STAGE; service++) {
         self->crews[service][0].wanted = setup->workers[service];
         self->crews[service][1].wanted = lz_service_is_pool(service) ? setup->workers[service] : 0;
@@ -278,7 +283,8 @@ lz_dispatcher *lz_dispatcher_create(void *context, const lz_dispatcher_setup *se
     lz_socket_set(socket, ZMQ_ROUTER_MANDATORY, 1);
     lz_socket_set(socket, ZMQ_LINGER, PING_MS); // Long enough for the goodbyes.
     zmq_setsockopt(socket, ZMQ_MAXMSGSIZE, &(int64_t){FRAME_MAX_BYTES}, sizeof(int64_t));
-    if (!lz_bind(&self->bound, socket, setup->endpoint, "workers", diags)) {
+    if (!lz_guard_bind(self->guard, LZ_GATE_WORKERS, "", &self->bound, socket, setup->endpoint,
+                       diags)) {
         lz_dispatcher_destroy(&self);
     }
     return self;

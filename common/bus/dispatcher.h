@@ -2,7 +2,7 @@
 // phase's jobs in one frame, and hands a pool's next job to whichever worker is free.
 #pragma once
 
-#include "bus/endpoint.h"
+#include "bus/guard.h"
 #include "bus/roster.h"
 #include "bus/traffic.h"
 #include "bus/transport.h"
@@ -14,6 +14,7 @@ typedef struct lz_dispatcher_setup {
     const uint32_t *workers; // How many of each service to wait for.
     const lz_words *welcome; // The body of LZ_FRAME_WELCOME. It must outlive the dispatcher.
     int stop_signal;         // A descriptor that becomes readable when the run should stop.
+    lz_guard *guard;         // Or NULL. It must outlive the dispatcher.
 } lz_dispatcher_setup;
 
 /// Returns NULL after reporting if it cannot bind.

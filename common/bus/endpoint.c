@@ -15,17 +15,19 @@
 enum {
     SCHEME = 6,
     IPC_PATH_MAX = 107,
-    ENDPOINT_MAX = 256
+    ENDPOINT_MAX = 256,
+    KEEPALIVE_S = 5,
+    KEEPALIVE_PROBES = 4,
 };
 
-static bool is_ipc(const char *endpoint)
+bool lz_endpoint_is_ipc(const char *endpoint)
 {
     return strncmp(endpoint, "ipc://", SCHEME) == 0;
 }
 
 const char *lz_endpoint_problem(const char *endpoint)
 {
-    if (is_ipc(endpoint)) {
+    if (lz_endpoint_is_ipc(endpoint)) {
         size_t length = strlen(endpoint + SCHEME);
         bool is_path =
             length > 0 && length <= IPC_PATH_MAX && strchr("*@", endpoint[SCHEME]) == NULL;
@@ -49,7 +51,7 @@ static char *host_of(const char *endpoint)
 
 bool lz_endpoint_is_local(const char *endpoint)
 {
-    if (is_ipc(endpoint)) {
+    if (lz_endpoint_is_ipc(endpoint)) {
         return true;
     }
     char *host = host_of(endpoint);
@@ -61,6 +63,32 @@ bool lz_endpoint_is_local(const char *endpoint)
     return local;
 }
 
+uint16_t lz_endpoint_port(const char *endpoint)
+{
+    return (uint16_t)strtoul(strrchr(endpoint, ':') + 1, NULL, 10);
+}
+
+void lz_endpoint_with_port(lz_text *out, const char *endpoint, uint32_t port)
+{
+    lz_text_add_bytes(out, endpoint, (size_t)(strrchr(endpoint, ':') - endpoint));
+    lz_text_printf(out, port != 0 ? ":%u" : ":*", port);
+}
+
+static bool is_tcp(const char *endpoint)
+{
+    return !lz_endpoint_is_ipc(endpoint) && lz_endpoint_problem(endpoint) == NULL;
+}
+
+void lz_endpoint_reached_by(lz_text *out, const char *bound, const char *reached)
+{
+    if (is_tcp(bound) && is_tcp(reached) &&
+        (strstr(bound, "//0.0.0.0:") != NULL || strstr(bound, "//[::]:") != NULL)) {
+        lz_endpoint_with_port(out, reached, lz_endpoint_port(bound));
+    } else {
+        lz_text_add(out, bound);
+    }
+}
+
 void lz_socket_set(void *socket, int option, int value)
 {
     zmq_setsockopt(socket, option, &value, sizeof value);
@@ -70,6 +98,11 @@ void *lz_socket_open(void *context, int type)
 {
     void *socket = zmq_socket(context, type);
     lz_socket_set(socket, ZMQ_LINGER, 0);
+    // Otherwise a quiet connection to a machine that has gone stays open for ever.
+    lz_socket_set(socket, ZMQ_TCP_KEEPALIVE, 1);
+    lz_socket_set(socket, ZMQ_TCP_KEEPALIVE_IDLE, KEEPALIVE_S);
+    lz_socket_set(socket, ZMQ_TCP_KEEPALIVE_INTVL, KEEPALIVE_S);
+    lz_socket_set(socket, ZMQ_TCP_KEEPALIVE_CNT, KEEPALIVE_PROBES);
     return socket;
 }
 
@@ -119,7 +152,7 @@ bool lz_bind(lz_bound *bound, void *socket, const char *endpoint, const char *pu
              lz_diags *diags)
 {
     *bound = (lz_bound){socket, .lock = -1};
-    int error = is_ipc(endpoint) ? claim_path(bound, endpoint) : 0;
+    int error = lz_endpoint_is_ipc(endpoint) ? claim_path(bound, endpoint) : 0;
     error = error == 0 ? bind_to(socket, endpoint) : error;
     char actual[ENDPOINT_MAX] = "";
     size_t size = sizeof actual;

@@ -15,6 +15,16 @@ const char *lz_endpoint_problem(const char *endpoint);
 /// Whether only this machine can reach it.
 bool lz_endpoint_is_local(const char *endpoint);
 
+bool lz_endpoint_is_ipc(const char *endpoint);
+
+/// These two are for tcp. The port 0 stands for `*`.
+uint16_t lz_endpoint_port(const char *endpoint);
+void lz_endpoint_with_port(lz_text *out, const char *endpoint, uint32_t port);
+
+/// Appends where to connect to an endpoint that a stage has named. If it is bound to every address,
+/// that is at the host of `reached`, which the caller used for the same stage.
+void lz_endpoint_reached_by(lz_text *out, const char *bound, const char *reached);
+
 /// Makes a socket with no linger. Set further options before binding or connecting it.
 void *lz_socket_open(void *context, int type);
 void lz_socket_set(void *socket, int option, int value);

@@ -9,16 +9,16 @@ enum {
     LAST_WORDS_MS = 200
 };
 
-bool lz_link_open(lz_link *link, void *context, const char *endpoint, lz_hello hello,
-                  lz_diags *diags)
+bool lz_link_open(lz_link *link, void *context, const char *endpoint, const lz_key *key,
+                  lz_hello hello, lz_diags *diags)
 {
     const char *watch = hello.errands ? "inproc://errands" : "inproc://jobs";
     *link = (lz_link){lz_socket_open(context, ZMQ_DEALER), lz_socket_open(context, ZMQ_PAIR),
-                      hello.service};
+                      hello.service, key};
     lz_socket_set(link->socket, ZMQ_RECONNECT_IVL, RETRY_MS);
-    zmq_socket_monitor(link->socket, watch, ZMQ_EVENT_DISCONNECTED);
+    zmq_socket_monitor(link->socket, watch, ZMQ_EVENT_DISCONNECTED | LZ_REFUSAL_EVENTS);
     zmq_connect(link->monitor, watch);
-    if (!lz_connect(link->socket, endpoint, diags)) {
+    if (!lz_connect_as(link->socket, endpoint, key, diags)) {
         return false;
     }
     lz_words column = {0};
@@ -41,6 +41,12 @@ static bool await_message(lz_link *link, lz_diags *diags)
     // News of the disconnection can overtake the goodbye that came before it.
     if (items[0].revents != 0 || zmq_poll(items, 1, LAST_WORDS_MS) > 0) {
         return true;
+    }
+    const char *refusal = lz_refusals_take(link->monitor, link->key);
+    if (refusal != NULL) {
+        lz_diags_error(diags, (lz_span){0}, "the %s worker cannot join: %s",
+                       lz_service_name(link->service), refusal);
+        return false;
     }
     lz_diags_error(
         diags, (lz_span){0},

@@ -1,19 +1,20 @@
 // The ZeroMQ transport, on a worker's side: one connection to the stage, used by one thread.
 #pragma once
 
-#include "bus/endpoint.h"
 #include "bus/ensemble.h"
+#include "bus/key.h"
 
 typedef struct lz_link {
     void *socket;
     void *monitor; // Tells when the stage has gone.
     lz_service service;
+    const lz_key *key; // Borrowed.
     lz_words incoming;
 } lz_link;
 
 /// Connects and says hello. The stage need not be up yet. Close the link even if this fails.
-bool lz_link_open(lz_link *link, void *context, const char *endpoint, lz_hello hello,
-                  lz_diags *diags);
+bool lz_link_open(lz_link *link, void *context, const char *endpoint, const lz_key *key,
+                  lz_hello hello, lz_diags *diags);
 
 /// Waits for the welcome, whose body is then in `incoming`. Returns false if the stage ends the run
 /// first, and also reports it if the stage refuses the worker or goes.

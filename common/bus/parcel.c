@@ -44,6 +44,29 @@ void lz_parcel_close(lz_parcel *parcel)
     }
 }
 
+// REQ puts an empty frame before the body, and DEALER may or may not.
+uint32_t lz_parcel_envelope(lz_parcel *parcel, lz_words *envelope)
+{
+    uint32_t body = 1;
+    for (uint32_t i = 1; body == 1 && i + 1 < parcel->count; i++) {
+        body = lz_parcel_size(parcel, i) == 0 ? i + 1 : body;
+    }
+    for (uint32_t i = 0; i < body; i++) {
+        lz_words_put_bytes(envelope, lz_parcel_bytes(parcel, i), lz_parcel_size(parcel, i));
+    }
+    return body;
+}
+
+void lz_send_enveloped(void *socket, const lz_words *envelope, const void *bytes, size_t length)
+{
+    for (lz_reader frames = lz_reader_over(envelope->items, envelope->count); frames.left > 0;) {
+        size_t size = 0;
+        const char *frame = lz_read_bytes(&frames, &size);
+        lz_send(socket, frame, size, ZMQ_SNDMORE | ZMQ_DONTWAIT);
+    }
+    lz_send(socket, bytes, length, ZMQ_DONTWAIT);
+}
+
 bool lz_send(void *socket, const void *bytes, size_t length, int flags)
 {
     while (zmq_send(socket, length > 0 ? bytes : "", length, flags) < 0) {

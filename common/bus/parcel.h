@@ -30,6 +30,13 @@ static inline size_t lz_parcel_size(const lz_parcel *parcel, uint32_t frame)
     return zmq_msg_size(&parcel->frames[frame]);
 }
 
+/// For a request at a ROUTER: appends the frames that must go before its reply, and returns the
+/// index of its body.
+uint32_t lz_parcel_envelope(lz_parcel *parcel, lz_words *envelope);
+
+/// Sends a reply, unless that would have to wait.
+void lz_send_enveloped(void *socket, const lz_words *envelope, const void *bytes, size_t length);
+
 bool lz_send(void *socket, const void *bytes, size_t length, int flags);
 
 /// Sends a frame of the worker protocol. `column` may be NULL for none.

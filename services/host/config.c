@@ -3,7 +3,7 @@
 #include "base/lexer.h"
 #include "base/numbers.h"
 #include "base/paths.h"
-#include "bus/endpoint.h"
+#include "bus/allow_list.h"
 #include "host/forecast.h"
 #include "host/tree_file.h"
 
@@ -16,7 +16,8 @@
 // libyaml takes time in the square of the nesting, so the file is kept small.
 enum {
     FILE_MAX_BYTES = 16384,
-    DEFAULT_RATE = 10
+    DEFAULT_RATE = 10,
+    REQUEST_RATE_MAX = 1000000,
 };
 
 typedef struct reader {
@@ -24,6 +25,7 @@ typedef struct reader {
     yaml_document_t document;
     lz_diags *diags;
     lz_span endpoint_spans[LZ_PORTS];
+    lz_span keys_span;
 } reader;
 
 static lz_span span_at(const lz_source *source, yaml_mark_t mark)
@@ -71,18 +73,16 @@ static void read_switch(reader *self, const char *key, const yaml_node_t *node, 
     }
 }
 
-static void read_story(reader *self, const yaml_node_t *node)
+static void read_path(reader *self, const char *key, const yaml_node_t *node, const char *what,
+                      char **value)
 {
-    lz_config *config = self->config;
-    config->story_named_at = span_of(self, node);
     if (node->type != YAML_SCALAR_NODE || text_of(node)[0] == '\0') {
-        lz_diags_error(self->diags, config->story_named_at,
-                       "'story' takes the path of a .play file");
+        lz_diags_error(self->diags, span_of(self, node), "'%s' takes the path of %s", key, what);
         return;
     }
     lz_text path = {0};
-    lz_path_beside(&path, config->source->name, text_of(node));
-    config->story = lz_copy_string(lz_text_string(&path));
+    lz_path_beside(&path, self->config->source->name, text_of(node));
+    *value = lz_copy_string(lz_text_string(&path));
     LZ_FREE(&path);
 }
 
@@ -131,9 +131,32 @@ static void read_workers(reader *self, const yaml_node_t *node)
     }
 }
 
+static void read_request_rate(reader *self, const yaml_node_t *key, const yaml_node_t *value)
+{
+    const char *name = text_of(key);
+    lz_key_role role = LZ_KEY_WORKER;
+    if (!lz_key_role_named(name, strlen(name), &role) || role == LZ_KEY_WORKER) {
+        lz_diags_error(self->diags, span_of(self, key),
+                       "'%s' is no client's role; they are game, player, observer and operator",
+                       name);
+    } else {
+        read_number(self, name, value, 1, REQUEST_RATE_MAX, &self->config->request_rates[role]);
+    }
+}
+
+static void read_request_rates(reader *self, const yaml_node_t *node)
+{
+    if (node->type == YAML_MAPPING_NODE) {
+        read_entries(self, node, read_request_rate);
+    } else {
+        lz_diags_error(self->diags, span_of(self, node),
+                       "'request_rates' takes requests a second by role, such as {player: 20}");
+    }
+}
+
 static void read_setting(reader *self, const yaml_node_t *key, const yaml_node_t *value)
 {
-    static const char *const ports[LZ_PORTS] = {"listen", "feed", "bus"};
+    static const char *const ports[LZ_PORTS] = {"listen", "feed", "bus", "player_feeds"};
     lz_config *config = self->config;
     const char *name = text_of(key);
     for (int port = 0; port < LZ_PORTS; port++) {
@@ -144,13 +167,18 @@ static void read_setting(reader *self, const yaml_node_t *key, const yaml_node_t
         }
     }
     if (strcmp(name, "story") == 0) {
-        read_story(self, value);
+        config->story_named_at = span_of(self, value);
+        read_path(self, name, value, "a .play file", &config->story);
     } else if (strcmp(name, "tree") == 0) {
-        lz_text path = {0};
-        lz_path_beside(&path, config->source->name, text_of(value));
-        free(config->tree);
-        config->tree = lz_copy_string(lz_text_string(&path));
-        LZ_FREE(&path);
+        read_path(self, name, value, "a file from 'lazzi direct --out'", &config->tree);
+    } else if (strcmp(name, "key") == 0) {
+        self->keys_span = span_of(self, key);
+        read_path(self, name, value, "a .key file from 'lazzi keygen'", &config->key);
+    } else if (strcmp(name, "allow") == 0) {
+        self->keys_span = span_of(self, key);
+        read_path(self, name, value, "an allow-list", &config->allow);
+    } else if (strcmp(name, "request_rates") == 0) {
+        read_request_rates(self, value);
     } else if (strcmp(name, "seed") == 0) {
         read_number(self, name, value, 0, UINT64_MAX, &config->seed);
     } else if (strcmp(name, "rate") == 0) {
@@ -165,7 +193,7 @@ static void read_setting(reader *self, const yaml_node_t *key, const yaml_node_t
         lz_diags_error(
             self->diags, span_of(self, key),
             "unknown key '%s'; the keys are story, tree, seed, rate, characters, workers, "
-            "listen, feed, bus and insecure",
+            "listen, feed, bus, player_feeds, key, allow, request_rates and insecure",
             name);
     }
 }
@@ -174,14 +202,35 @@ static bool check_endpoint(const lz_config *config, const char *endpoint, lz_spa
                            lz_diags *diags)
 {
     const char *problem = lz_endpoint_problem(endpoint);
-    if (problem == NULL && !config->insecure && !lz_endpoint_is_local(endpoint)) {
+    if (problem == NULL && !config->insecure && config->key == NULL &&
+        !lz_endpoint_is_local(endpoint)) {
         problem = "other machines could reach it, and nothing checks who they are; use 127.0.0.1 "
-                  "or ipc, or put 'insecure: true' in the cluster file";
+                  "or ipc, give the cluster file a 'key' and an 'allow' list (see 'lazzi keygen "
+                  "--help'), or put 'insecure: true' in it";
     }
     if (problem != NULL) {
         lz_diags_error(diags, span, "cannot use the endpoint '%s': %s", endpoint, problem);
     }
     return problem == NULL;
+}
+
+static void check_keys(const reader *self)
+{
+    const lz_config *config = self->config;
+    const char *players = config->endpoints[LZ_PORT_PLAYER_FEEDS];
+    if (self->diags->errors == 0 && (config->key == NULL) != (config->allow == NULL)) {
+        lz_diags_error(self->diags, self->keys_span,
+                       "'key' and 'allow' go together: the stage's own key, and the list of those "
+                       "that it admits");
+    } else if (config->key != NULL && config->insecure) {
+        lz_diags_error(self->diags, self->keys_span,
+                       "with keys every tcp endpoint needs one, so remove 'insecure: true'");
+    }
+    if (players != NULL && (config->key == NULL || lz_endpoint_is_ipc(players))) {
+        lz_diags_error(self->diags, self->endpoint_spans[LZ_PORT_PLAYER_FEEDS],
+                       "players are known by their keys, so 'player_feeds' needs 'key', 'allow' "
+                       "and a tcp endpoint");
+    }
 }
 
 static void read_document(reader *self)
@@ -195,6 +244,7 @@ static void read_document(reader *self)
         lz_diags_error(self->diags, (lz_span){config->source},
                        "a cluster file needs a line such as 'story: village.play'");
     }
+    check_keys(self);
     for (int port = 0; port < LZ_PORTS; port++) {
         if (config->endpoints[port] != NULL) {
             check_endpoint(config, config->endpoints[port], self->endpoint_spans[port],
@@ -230,7 +280,13 @@ static void parse(lz_config *config, lz_diags *diags)
 
 bool lz_config_read(lz_config *config, const char *path, lz_diags *diags)
 {
-    *config = (lz_config){.seed = 1, .rate = DEFAULT_RATE, .characters = LZ_NONE};
+    *config = (lz_config){.seed = 1,
+                          .rate = DEFAULT_RATE,
+                          .characters = LZ_NONE,
+                          .request_rates = {[LZ_KEY_OPERATOR] = 10000,
+                                            [LZ_KEY_GAME] = 10000,
+                                            [LZ_KEY_OBSERVER] = 1000,
+                                            [LZ_KEY_PLAYER] = 100}};
     for (int service = 0; service < LZ_WORKER_SERVICES; service++) {
         config->workers[service] = 1;
     }
@@ -310,6 +366,8 @@ void lz_config_free(lz_config *config)
 {
     free_endpoints(config);
     free(config->story);
+    free(config->key);
+    free(config->allow);
     free(config->tree);
     lz_source_destroy(&config->source);
 }

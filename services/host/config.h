@@ -1,6 +1,7 @@
 // A cluster file. docs/cluster.md describes its keys.
 #pragma once
 
+#include "bus/caller.h"
 #include "host/play.h"
 
 enum {
@@ -12,6 +13,7 @@ typedef enum lz_port {
     LZ_PORT_LISTEN,
     LZ_PORT_FEED,
     LZ_PORT_BUS,
+    LZ_PORT_PLAYER_FEEDS,
     LZ_PORTS
 } lz_port;
 
@@ -26,6 +28,9 @@ typedef struct lz_config {
     uint64_t characters; // LZ_NONE for as the story has it.
     uint32_t workers[LZ_WORKER_SERVICES];
     char *endpoints[LZ_PORTS]; // NULL for one that is chosen freely.
+    char *key; // The paths of the stage's secret key and of its allow-list: both or neither.
+    char *allow;
+    uint64_t request_rates[LZ_KEY_ROLES];
     bool insecure;
     bool uncached; // Only a flag sets it.
 } lz_config;

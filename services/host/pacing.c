@@ -11,9 +11,13 @@ enum {
 // Serves clients and workers until the time comes, and at least once.
 static bool serve_until(lz_session *self, int64_t due_us)
 {
-    lz_desk desk = {self->play->story,      self->stage,
-                    lz_session_fill_status, self,
-                    .meter = &self->meter,  .recording = self->play->recording};
+    lz_desk desk = {self->play->story,
+                    self->stage,
+                    lz_session_fill_status,
+                    self,
+                    .feed = self->feed,
+                    .meter = &self->meter,
+                    .recording = self->play->recording};
     if (self->options->watch != NULL) {
         self->options->watch(self->options->watcher, &desk);
     }

@@ -18,8 +18,9 @@ typedef struct lz_session {
 
     // sockets.c
     void *context;
-    lz_text folder; // Private, for ipc endpoints.
-    lz_door *door;  // Each of these three may be NULL.
+    lz_text folder;  // Private, for ipc endpoints.
+    lz_guard *guard; // NULL if the config has no keys.
+    lz_door *door;   // Each of these three may be NULL.
     lz_feed *feed;
     lz_dispatcher *dispatcher;
 

@@ -22,10 +22,7 @@ static json_t *list_processes(const lz_session *self)
 void lz_session_fill_status(void *session, json_t *reply)
 {
     lz_session *self = session;
-    lz_feed_update(self->feed);
     json_object_set_new(reply, "rate", json_integer(self->play->production.rate));
     json_object_set_new(reply, "lag_ms", json_integer(self->lag_us / 1000));
-    json_object_set_new(reply, "feed", json_string(lz_feed_socket(self->feed)->endpoint));
-    json_object_set_new(reply, "topics", json_integer(lz_feed_topics(self->feed)));
     json_object_set_new(reply, "processes", list_processes(self));
 }

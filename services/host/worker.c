@@ -31,13 +31,13 @@ static void *run_errands(void *context)
 }
 
 static bool start_errands(errand_runner *runner, void *context, const char *endpoint,
-                          lz_hello hello, lz_diags *diags)
+                          const lz_key *key, lz_hello hello, lz_diags *diags)
 {
     hello.errands = 1;
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, STACK_BYTES);
-    bool started = lz_link_open(&runner->link, context, endpoint, hello, diags) &&
+    bool started = lz_link_open(&runner->link, context, endpoint, key, hello, diags) &&
                    pthread_create(&runner->thread, &attributes, run_errands, runner) == 0;
     pthread_attr_destroy(&attributes);
     if (!started) {
@@ -48,7 +48,7 @@ static bool start_errands(errand_runner *runner, void *context, const char *endp
     return started;
 }
 
-bool lz_worker_run(lz_service service, const char *endpoint, lz_diags *diags)
+bool lz_worker_run(lz_service service, const char *endpoint, const lz_key *key, lz_diags *diags)
 {
     void *context = zmq_ctx_new();
     lz_hello hello = {service, (uint32_t)getpid()};
@@ -56,12 +56,12 @@ bool lz_worker_run(lz_service service, const char *endpoint, lz_diags *diags)
     lz_play play = {0};
     errand_runner runner = {.production = &play.production};
     bool has_runner = false;
-    if (lz_link_open(&link, context, endpoint, hello, diags) &&
+    if (lz_link_open(&link, context, endpoint, key, hello, diags) &&
         lz_link_await_welcome(&link, diags) &&
         lz_play_receive(&play, lz_reader_over(link.incoming.items, link.incoming.count), diags)) {
         lz_diags_free(diags); // The stage has shown the story's warnings.
-        has_runner =
-            lz_service_is_pool(service) && start_errands(&runner, context, endpoint, hello, diags);
+        has_runner = lz_service_is_pool(service) &&
+                     start_errands(&runner, context, endpoint, key, hello, diags);
         if (diags->errors == 0) {
             lz_link_serve(&link, &play.production, diags);
         }

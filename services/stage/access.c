@@ -10,12 +10,14 @@ static bool is_own(const lz_caller *player, const json_t *name)
 }
 
 // An action with no performer is the director's or the game's, whatever its first argument is.
+// Only the game may say how an act turned out.
 static bool performs(const lz_caller *player, const lz_story *story, const json_t *request)
 {
     const char *name = json_string_value(json_object_get(request, "action"));
     uint32_t action =
         name != NULL ? lz_symbols_find(&story->action_names, name, strlen(name)) : LZ_NONE;
     return is_own(player, json_array_get(json_object_get(request, "args"), 0)) &&
+           json_object_get(request, "status") == NULL &&
            (action == LZ_NONE || story->actions.items[action].has_performer);
 }
 
@@ -38,8 +40,9 @@ json_t *lz_access_refusal(const lz_caller *caller, unsigned who, const lz_story 
                           : performs(caller, story, request);
     return is_allowed
                ? NULL
-               : lz_reply_error("denied", "this key plays '%s', and may send '%s' for no other",
-                                caller->character, type);
+               : lz_reply_error("denied", "this key plays '%s', and may send '%s' only for it%s",
+                                caller->character, type,
+                                (who & LZ_FOR_OWNER) == 0 ? ", with no 'status'" : "");
 }
 
 static bool is_among(const char *kind, const char *const *kinds)
@@ -61,4 +64,21 @@ bool lz_access_sees(const lz_caller *caller, const char *kind, const char *actor
     }
     return is_among(kind, everyones) ||
            (strcmp(actor, caller->character) == 0 && is_among(kind, own));
+}
+
+void lz_access_trim_status(const lz_caller *caller, json_t *reply)
+{
+    static const char *const shown[] = {"ok",     "protocol", "story",  "tick",  "rate", "feed",
+                                        "topics", "state",    "paused", "speed", NULL};
+    if (!lz_access_is_player(caller)) {
+        return;
+    }
+    for (void *at = json_object_iter(reply); at != NULL;) {
+        const char *name = json_object_iter_key(at);
+        at = json_object_iter_next(reply, at);
+        if (!is_among(name, shown)) {
+            json_object_del(reply, name);
+        }
+    }
+    json_object_set_new(reply, "character", json_string(caller->character));
 }

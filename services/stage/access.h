@@ -1,5 +1,5 @@
-// What each role may ask and see. A NULL caller came by an endpoint that takes no keys, and may do
-// all that an operator may.
+// What each role may ask and see. A NULL caller is the host itself, which may do all that an
+// operator may.
 #pragma once
 
 #include "bus/caller.h"
@@ -24,6 +24,9 @@ json_t *lz_access_refusal(const lz_caller *caller, unsigned who, const lz_story 
 
 /// Whether the caller may be shown an event of this kind about this actor, which is "" for none.
 bool lz_access_sees(const lz_caller *caller, const char *kind, const char *actor);
+
+/// Leaves in a reply to `status` only what the caller may know.
+void lz_access_trim_status(const lz_caller *caller, json_t *reply);
 
 static inline bool lz_access_is_player(const lz_caller *caller)
 {

@@ -3,7 +3,10 @@
 #include "bus/clock.h"
 #include "bus/parcel.h"
 #include "stage/replies.h"
+#include "stage/throttle.h"
 #include "wire/document.h"
+
+#include <string.h>
 
 enum {
     SERVING_MS = 10, // How long it may go on taking requests in one call.
@@ -26,17 +29,22 @@ typedef struct errand {
 
 struct lz_door {
     lz_bound bound;
+    lz_guard *guard;
+    lz_throttle throttle;
     lz_replies replies;
     LZ_ARRAY(errand *) errands;
 };
 
-lz_door *lz_door_create(void *context, const char *endpoint, lz_diags *diags)
+lz_door *lz_door_create(void *context, const lz_door_setup *setup, lz_diags *diags)
 {
     lz_door *door = lz_alloc(1, sizeof *door);
+    door->guard = setup->guard;
+    memcpy(door->throttle.rates, setup->rates, sizeof door->throttle.rates);
     void *socket = lz_socket_open(context, ZMQ_ROUTER);
     lz_socket_set(socket, ZMQ_LINGER, LINGER_MS);
     zmq_setsockopt(socket, ZMQ_MAXMSGSIZE, &(int64_t){HANG_UP_BYTES}, sizeof(int64_t));
-    if (!lz_bind(&door->bound, socket, endpoint, "clients", diags)) {
+    if (!lz_guard_bind(door->guard, LZ_GATE_CLIENTS, "", &door->bound, socket, setup->endpoint,
+                       diags)) {
         lz_door_destroy(&door);
     }
     return door;
@@ -65,6 +73,7 @@ void lz_door_destroy(lz_door **door)
     }
     LZ_FREE(&(*door)->errands);
     lz_replies_free(&(*door)->replies);
+    lz_throttle_free(&(*door)->throttle);
     lz_unbind(&(*door)->bound);
     free(*door);
     *door = NULL;
@@ -80,30 +89,36 @@ static void send_reply(lz_door *door, const return_address *address, const lz_te
     if (address->key.count > 0) {
         lz_replies_keep(&door->replies, &address->key, reply);
     }
-    for (lz_reader frames = lz_reader_over(address->envelope.items, address->envelope.count);
-         frames.left > 0;) {
-        size_t length = 0;
-        const char *frame = lz_read_bytes(&frames, &length);
-        lz_send(door->bound.socket, frame, length, ZMQ_SNDMORE | ZMQ_DONTWAIT);
-    }
-    lz_send(door->bound.socket, reply->items, reply->count, ZMQ_DONTWAIT);
+    lz_send_enveloped(door->bound.socket, &address->envelope, reply->items, reply->count);
 }
 
-// REQ puts an empty frame before the body, and DEALER may or may not. Returns the body's frame.
-static uint32_t read_envelope(lz_parcel *parcel, lz_words *envelope)
+// Returns an error, or NULL if the sender may be heard now.
+static json_t *admit(lz_door *door, lz_parcel *parcel, lz_visitor *visitor)
 {
-    uint32_t body = 1;
-    for (uint32_t i = 1; body == 1 && i + 1 < parcel->count; i++) {
-        body = lz_parcel_size(parcel, i) == 0 ? i + 1 : body;
+    if (!lz_guard_admits(door->guard, &door->bound, parcel, visitor)) {
+        return lz_reply_error("denied", "the allow-list no longer admits this key");
     }
-    for (uint32_t i = 0; i < body; i++) {
-        lz_words_put_bytes(envelope, lz_parcel_bytes(parcel, i), lz_parcel_size(parcel, i));
+    if (!lz_throttle_passes(&door->throttle, visitor, lz_clock_us())) {
+        return lz_reply_error("too_fast", "a key with the role '%s' may send %u requests a second",
+                              lz_key_role_name(visitor->caller.role),
+                              (unsigned)door->throttle.rates[visitor->caller.role]);
     }
-    return body;
+    return NULL;
+}
+
+// No client may get the reply that another's request had, nor use up its request's key.
+static void make_key_private(json_t *request, const lz_visitor *visitor)
+{
+    const json_t *given = json_object_get(request, "key");
+    json_object_set_new(request, "key",
+                        json_is_integer(given)
+                            ? json_sprintf("%s#%lld", visitor->key, json_integer_value(given))
+                            : json_sprintf("%s:%s", visitor->key, json_string_value(given)));
 }
 
 // Returns an error, or NULL after setting `*request` and the key.
-static json_t *read_request(lz_parcel *parcel, uint32_t body, json_t **request, lz_text *key)
+static json_t *read_request(lz_parcel *parcel, uint32_t body, const lz_visitor *visitor,
+                            json_t **request, lz_text *key)
 {
     if (parcel->overflowed || parcel->count != body + 1) {
         return lz_reply_error("malformed", "a request is one frame, and this has several");
@@ -127,22 +142,29 @@ static json_t *read_request(lz_parcel *parcel, uint32_t body, json_t **request, 
         return lz_reply_error(
             "bad_request", "a 'key' is an integer, or a string of at most %d bytes", KEY_MAX_BYTES);
     }
-    lz_document_pack(given, key);
+    if (visitor->key[0] != '\0') {
+        make_key_private(*request, visitor);
+    }
+    lz_document_pack(json_object_get(*request, "key"), key);
     return NULL;
 }
 
 static void handle(lz_door *door, lz_parcel *parcel, const lz_desk *desk, lz_transport *transport)
 {
     return_address address = {0};
-    uint32_t body = read_envelope(parcel, &address.envelope);
+    uint32_t body = lz_parcel_envelope(parcel, &address.envelope);
     json_t *request = NULL;
-    json_t *reply = read_request(parcel, body, &request, &address.key);
+    lz_visitor visitor;
+    json_t *reply = admit(door, parcel, &visitor);
+    reply = reply != NULL ? reply : read_request(parcel, body, &visitor, &request, &address.key);
     lz_text bytes = {0};
     lz_job_header header = {0};
     bool repeated =
         address.key.count > 0 && lz_replies_recall(&door->replies, &address.key, &bytes);
     if (reply == NULL && !repeated) {
-        reply = lz_desk_answer(desk, request, &header);
+        lz_desk own = *desk;
+        own.caller = &visitor.caller;
+        reply = lz_desk_answer(&own, request, &header);
     }
     if (reply == NULL && !repeated && door->errands.count == ERRANDS_MAX) {
         reply = lz_reply_error(

@@ -2,13 +2,19 @@
 // sends or fails to read can stop the run.
 #pragma once
 
-#include "bus/endpoint.h"
+#include "bus/guard.h"
 #include "stage/requests.h"
 
 typedef struct lz_door lz_door;
 
+typedef struct lz_door_setup {
+    const char *endpoint;
+    lz_guard *guard;       // Or NULL. It must outlive the door.
+    const uint64_t *rates; // By role: how many requests a key may send in a second.
+} lz_door_setup;
+
 /// Returns NULL after reporting if it cannot bind.
-lz_door *lz_door_create(void *context, const char *endpoint, lz_diags *diags);
+lz_door *lz_door_create(void *context, const lz_door_setup *setup, lz_diags *diags);
 
 /// Errands may be under way, so first destroy a transport that is not in-process.
 void lz_door_destroy(lz_door **door);

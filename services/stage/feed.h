@@ -2,14 +2,22 @@
 // nothing on events that nobody has asked for.
 #pragma once
 
-#include "bus/endpoint.h"
+#include "bus/guard.h"
 #include "bus/traffic.h"
 #include "wire/event.h"
 
+#include <jansson.h>
+
 typedef struct lz_feed lz_feed;
 
+typedef struct lz_feed_setup {
+    const char *endpoint;
+    lz_guard *guard;     // Or NULL. It must outlive the feed.
+    const char *players; // Or NULL. The tcp endpoint of the first of the players' own feeds.
+} lz_feed_setup;
+
 /// Returns NULL after reporting if it cannot bind.
-lz_feed *lz_feed_create(void *context, const char *endpoint, lz_diags *diags);
+lz_feed *lz_feed_create(void *context, const lz_feed_setup *setup, lz_diags *diags);
 void lz_feed_destroy(lz_feed **feed);
 
 const lz_bound *lz_feed_socket(const lz_feed *feed);
@@ -20,7 +28,7 @@ const lz_traffic *lz_feed_traffic(const lz_feed *feed);
 /// Takes note of the subscriptions that have come and gone. It never waits.
 void lz_feed_update(lz_feed *feed);
 
-/// How many different topics are subscribed to.
-uint32_t lz_feed_topics(const lz_feed *feed);
+/// Adds to a reply to `status` the caller's `feed`, and how many `topics` are subscribed to there.
+void lz_feed_describe(lz_feed *feed, const lz_caller *caller, json_t *status);
 
 void lz_feed_publish(lz_feed *feed, const lz_story *story, uint32_t tick, const lz_event *event);

@@ -1,6 +1,5 @@
 #include "client.h"
 
-#include "bus/endpoint.h"
 #include "bus/parcel.h"
 #include "wire/document.h"
 
@@ -12,38 +11,72 @@ const char *lz_client_text(const json_t *map, const char *key)
     return text != NULL ? text : "";
 }
 
-static json_t *exchange(void *socket, const char *endpoint, const json_t *request, lz_diags *diags)
+bool lz_client_key(const lz_arguments *arguments, lz_key *key, lz_diags *diags)
+{
+    const char *path = lz_flag_text(arguments, "key");
+    path = path != NULL ? path : getenv("LAZZI_KEY");
+    *key = (lz_key){0};
+    return path == NULL || path[0] == '\0' || lz_key_read(key, path, diags);
+}
+
+typedef struct line {
+    const char *endpoint;
+    lz_key key;
+    int timeout_ms;
+    void *socket;
+    void *refusals;
+} line;
+
+static bool await_reply(const line *to, lz_parcel *parcel, lz_diags *diags)
+{
+    zmq_pollitem_t items[] = {{to->socket, 0, ZMQ_POLLIN}, {to->refusals, 0, ZMQ_POLLIN}};
+    zmq_poll(items, LZ_COUNT(items), to->timeout_ms);
+    if (lz_parcel_receive(parcel, to->socket, ZMQ_DONTWAIT)) {
+        return true;
+    }
+    const char *refusal = lz_refusals_take(to->refusals, &to->key);
+    if (refusal != NULL) {
+        lz_diags_error(diags, (lz_span){0}, "cannot connect to %s: %s", to->endpoint, refusal);
+    } else {
+        lz_diags_error(diags, (lz_span){0}, "no reply from %s; is a cluster listening there%s?",
+                       to->endpoint,
+                       to->key.secret_key[0] != '\0' ? ", and was the key made for its stage"
+                                                     : ", and does it need a --key");
+    }
+    return false;
+}
+
+static json_t *exchange(const line *to, const json_t *request, lz_diags *diags)
 {
     lz_text bytes = {0};
     lz_document_pack(request, &bytes);
-    lz_parcel parcel;
-    bool answered =
-        lz_send(socket, bytes.items, bytes.count, 0) && lz_parcel_receive(&parcel, socket, 0);
+    lz_send(to->socket, bytes.items, bytes.count, ZMQ_DONTWAIT);
     LZ_FREE(&bytes);
-    if (!answered) {
-        lz_diags_error(diags, (lz_span){0}, "no reply from %s; is a cluster listening there?",
-                       endpoint);
+    lz_parcel parcel;
+    if (!await_reply(to, &parcel, diags)) {
         return NULL;
     }
     const char *problem = NULL;
     json_t *reply =
         lz_document_unpack(lz_parcel_bytes(&parcel, 0), lz_parcel_size(&parcel, 0), &problem);
     if (reply == NULL) {
-        lz_diags_error(diags, (lz_span){0}, "cannot read the reply from %s: %s", endpoint, problem);
+        lz_diags_error(diags, (lz_span){0}, "cannot read the reply from %s: %s", to->endpoint,
+                       problem);
     }
     lz_parcel_close(&parcel);
     return reply;
 }
 
-static json_t *call(const char *endpoint, int timeout_ms, const json_t *request, lz_diags *diags)
+static json_t *call(line *to, const json_t *request, lz_diags *diags)
 {
     void *context = zmq_ctx_new();
-    void *socket = lz_socket_open(context, ZMQ_DEALER);
-    lz_socket_set(socket, ZMQ_RCVTIMEO, timeout_ms);
-    lz_socket_set(socket, ZMQ_SNDTIMEO, timeout_ms);
-    json_t *reply =
-        lz_connect(socket, endpoint, diags) ? exchange(socket, endpoint, request, diags) : NULL;
-    zmq_close(socket);
+    to->socket = lz_socket_open(context, ZMQ_DEALER);
+    to->refusals = lz_refusals_watch(context, to->socket);
+    json_t *reply = lz_connect_as(to->socket, to->endpoint, &to->key, diags)
+                        ? exchange(to, request, diags)
+                        : NULL;
+    lz_refusals_close(to->refusals, to->socket);
+    zmq_close(to->socket);
     zmq_ctx_term(context);
     return reply;
 }
@@ -61,7 +94,8 @@ lz_exit lz_client_ask(const lz_arguments *arguments, json_t *request,
     } else if (request == NULL) {
         lz_diags_error(&diags, (lz_span){0}, "names must be UTF-8 text");
     } else if (lz_flag_number(arguments, "timeout", 1, 86400, &seconds)) {
-        reply = call(endpoint, (int)seconds * 1000, request, &diags);
+        line to = {endpoint, .timeout_ms = (int)seconds * 1000};
+        reply = lz_client_key(arguments, &to.key, &diags) ? call(&to, request, &diags) : NULL;
     }
     bool ok = json_is_true(json_object_get(reply, "ok"));
     if (reply != NULL && lz_flag_text(arguments, "json") != NULL) {

@@ -1,16 +1,22 @@
 // What the commands that talk to a running cluster share.
 #pragma once
 
+#include "bus/key.h"
 #include "command.h"
 
 #include <jansson.h>
 
 // clang-format off
+#define LZ_KEY_FLAG {"key", "FILE", "The .key file for a secured cluster (default $LAZZI_KEY)"}
 #define LZ_CLIENT_FLAGS \
     {"connect", "ENDPOINT", "Where the cluster listens for clients"}, \
+    LZ_KEY_FLAG, \
     {"timeout", "SECONDS", "How long to wait for its reply (default 5)"}, \
     {"json", NULL, "Print the reply as JSON"}
 // clang-format on
+
+/// Reads the key that --key or LAZZI_KEY names. With neither, zeroes it and succeeds.
+bool lz_client_key(const lz_arguments *arguments, lz_key *key, lz_diags *diags);
 
 /// Sends the request, which it frees, and prints the reply: as JSON if the flags say so, else an
 /// error's message, else with `print`.

@@ -18,6 +18,8 @@ static lz_exit launch(const lz_arguments *arguments, const lz_config *config)
     LZ_PUSH(&words, "--");
     LZ_PUSH(&words, lz_operand_at(arguments, 0));
     LZ_PUSH(&words, NULL);
+    // The workers inherit it. They come by ipc, where it goes unused, unless the config has a bus.
+    setenv("LAZZI_KEY", config->key != NULL ? config->key : "", 1);
     lz_diags diags = {0};
     int status = lz_launcher_run(config, words.items, &diags);
     LZ_FREE(&words);

@@ -1,3 +1,4 @@
+#include "client.h"
 #include "commands.h"
 #include "host/worker.h"
 #include "run_flags.h"
@@ -10,6 +11,9 @@ static lz_exit serve_stage(const lz_arguments *arguments)
     if (lz_flag_text(arguments, "connect") != NULL) {
         return lz_command_error("the stage takes a config and no --connect, as in: lazzi serve "
                                 "stage configs/guild.yaml");
+    }
+    if (lz_flag_text(arguments, "key") != NULL) {
+        return lz_command_error("the stage takes its key from 'key:' in the cluster file");
     }
     uint64_t announce = UINT64_MAX;
     lz_config config;
@@ -24,7 +28,8 @@ static lz_exit serve_stage(const lz_arguments *arguments)
 
 static bool has_flag_of_the_stage(const lz_arguments *arguments)
 {
-    static const char *const workers_flags[] = {"connect", "http", "log-level", "log-format"};
+    static const char *const workers_flags[] = {"connect", "key", "http", "log-level",
+                                                "log-format"};
     uint32_t fitting = 0;
     for (uint32_t i = 0; i < arguments->flags.count; i++) {
         for (size_t k = 0; k < LZ_COUNT(workers_flags); k++) {
@@ -50,13 +55,14 @@ static lz_exit serve(const lz_arguments *arguments)
     const char *endpoint = lz_flag_text(arguments, "connect");
     if (endpoint == NULL || has_flag_of_the_stage(arguments) || arguments->operands.count > 1) {
         return lz_command_error("a worker gets everything from the stage, and takes only its bus "
-                                "endpoint: lazzi serve %s --connect ENDPOINT",
+                                "endpoint and key: lazzi serve %s --connect ENDPOINT [--key FILE]",
                                 name);
     }
     lz_diags diags = {0};
     lz_monitor *monitor = lz_monitor_as_flagged(arguments, service, &diags);
-    if (diags.errors == 0) {
-        lz_worker_run(service, endpoint, &diags);
+    lz_key key;
+    if (diags.errors == 0 && lz_client_key(arguments, &key, &diags)) {
+        lz_worker_run(service, endpoint, &key, &diags);
     }
     lz_monitor_stop(&monitor);
     return lz_command_report(&diags) ? LZ_EXIT_DONE : LZ_EXIT_BAD_INPUT;
@@ -64,7 +70,9 @@ static lz_exit serve(const lz_arguments *arguments)
 
 static const lz_flag flags[] = {
     {"connect", "ENDPOINT",
-     "For a worker: the stage's bus endpoint. All else but --http and --log-* is the stage's"},
+     "For a worker: the stage's bus endpoint. All else but --key, --http and --log-* is the "
+     "stage's"},
+    LZ_KEY_FLAG,
     LZ_RUN_FLAGS,
     {"announce", "FD", "Write the bus endpoint to this file descriptor once it is bound"},
     {0},

@@ -5,6 +5,8 @@
 
 extern const lz_command lz_command_run;
 extern const lz_command lz_command_serve;
+extern const lz_command lz_command_keygen;
+extern const lz_command lz_command_relay;
 extern const lz_command lz_command_test;
 extern const lz_command lz_command_bench;
 extern const lz_command lz_command_direct;

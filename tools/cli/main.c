@@ -7,6 +7,8 @@
 static const lz_command *const commands[] = {
     &lz_command_run,
     &lz_command_serve,
+    &lz_command_keygen,
+    &lz_command_relay,
     &lz_command_test,
     &lz_command_bench,
     &lz_command_direct,

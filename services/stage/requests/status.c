@@ -7,6 +7,10 @@ json_t *lz_on_status(const lz_desk *desk, const json_t *request)
     json_t *reply = json_pack("{sbsisssI}", "ok", true, "protocol", LZ_PROTOCOL_VERSION, "story",
                               desk->story->title, "tick", (json_int_t)lz_stage_now(desk->stage));
     desk->fill_status(desk->context, reply);
+    if (desk->feed != NULL) {
+        lz_feed_describe(desk->feed, desk->caller, reply);
+    }
+    lz_access_trim_status(desk->caller, reply);
     return reply;
 }
 
