@@ -64,17 +64,18 @@ static void read_part(const lz_source *source, const char *name, char *part, lz_
     }
 }
 
-static bool read_parts(lz_key *key, const char *path, lz_diags *diags)
+// Wipes and frees the source, which is NULL if it could not be read.
+static bool read_parts(lz_key *key, lz_source *source, const char *path, lz_diags *diags)
 {
     uint32_t errors = diags->errors;
     *key = (lz_key){0};
-    lz_source *source = lz_source_read(path, (lz_span){0}, diags);
-    if (source != NULL) {
-        read_part(source, "public-key", key->public_key, diags);
-        read_part(source, "secret-key", key->secret_key, diags);
-        read_part(source, "stage-key", key->stage_key, diags);
-        sodium_memzero(source->text, source->length);
+    if (source == NULL) {
+        return false;
     }
+    read_part(source, "public-key", key->public_key, diags);
+    read_part(source, "secret-key", key->secret_key, diags);
+    read_part(source, "stage-key", key->stage_key, diags);
+    sodium_memzero(source->text, source->length);
     lz_source_destroy(&source);
     if (diags->errors == errors && key->public_key[0] == '\0') {
         lz_diags_error(diags, (lz_span){0}, "'%s' holds no key; 'lazzi keygen' makes one", path);
@@ -82,10 +83,10 @@ static bool read_parts(lz_key *key, const char *path, lz_diags *diags)
     return diags->errors == errors;
 }
 
-bool lz_key_read(lz_key *key, const char *path, lz_diags *diags)
+static bool read_pair(lz_key *key, lz_source *source, const char *path, lz_diags *diags)
 {
     char derived[LZ_KEY_LENGTH + 1] = "";
-    if (!has_curve(diags) || !read_parts(key, path, diags)) {
+    if (!read_parts(key, source, path, diags) || !has_curve(diags)) {
         return false;
     }
     if (key->secret_key[0] == '\0') {
@@ -105,10 +106,20 @@ bool lz_key_read(lz_key *key, const char *path, lz_diags *diags)
     return true;
 }
 
+bool lz_key_read(lz_key *key, const char *path, lz_diags *diags)
+{
+    return read_pair(key, lz_source_read(path, (lz_span){0}, diags), path, diags);
+}
+
+bool lz_key_parse(lz_key *key, const char *name, const char *text, lz_diags *diags)
+{
+    return read_pair(key, lz_source_create(name, text, strlen(text), diags), name, diags);
+}
+
 bool lz_key_read_public(char public_key[LZ_KEY_LENGTH + 1], const char *path, lz_diags *diags)
 {
     lz_key key;
-    bool read = read_parts(&key, path, diags);
+    bool read = read_parts(&key, lz_source_read(path, (lz_span){0}, diags), path, diags);
     memcpy(public_key, key.public_key, sizeof key.public_key);
     sodium_memzero(&key, sizeof key);
     return read;

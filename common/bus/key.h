@@ -27,6 +27,9 @@ bool lz_key_generate(lz_key *key, lz_diags *diags);
 /// Reads a secret key's file. One that names no stage is taken for the stage's own.
 bool lz_key_read(lz_key *key, const char *path, lz_diags *diags);
 
+/// The same for the text of such a file, which errors call `name`.
+bool lz_key_parse(lz_key *key, const char *name, const char *text, lz_diags *diags);
+
 /// Reads only the public key, from either kind of file.
 bool lz_key_read_public(char public_key[LZ_KEY_LENGTH + 1], const char *path, lz_diags *diags);
 

@@ -29,6 +29,7 @@ typedef struct errand {
 
 struct lz_door {
     lz_bound bound;
+    lz_text *tray; // Where replies go if it has no socket.
     lz_guard *guard;
     lz_throttle throttle;
     lz_replies replies;
@@ -47,6 +48,13 @@ lz_door *lz_door_create(void *context, const lz_door_setup *setup, lz_diags *dia
                        diags)) {
         lz_door_destroy(&door);
     }
+    return door;
+}
+
+lz_door *lz_door_create_inner(lz_text *tray)
+{
+    lz_door *door = lz_alloc(1, sizeof *door);
+    door->tray = tray;
     return door;
 }
 
@@ -89,7 +97,11 @@ static void send_reply(lz_door *door, const return_address *address, const lz_te
     if (address->key.count > 0) {
         lz_replies_keep(&door->replies, &address->key, reply);
     }
-    lz_send_enveloped(door->bound.socket, &address->envelope, reply->items, reply->count);
+    if (door->tray != NULL) {
+        lz_text_add_bytes(door->tray, reply->items, reply->count);
+    } else {
+        lz_send_enveloped(door->bound.socket, &address->envelope, reply->items, reply->count);
+    }
 }
 
 // Returns an error, or NULL if the sender may be heard now.
@@ -208,11 +220,21 @@ static void finish_errands(lz_door *door)
     door->errands.count = kept;
 }
 
+void lz_door_hand_in(lz_door *door, const lz_text *request, const lz_desk *desk,
+                     lz_transport *transport)
+{
+    lz_parcel parcel = {.count = 2}; // As a ROUTER gives it: the sender's name, and the body.
+    zmq_msg_init(&parcel.frames[0]);
+    zmq_msg_init_data(&parcel.frames[1], request->items, request->count, NULL, NULL);
+    handle(door, &parcel, desk, transport);
+    lz_parcel_close(&parcel);
+}
+
 void lz_door_serve(lz_door *door, const lz_desk *desk, lz_transport *transport)
 {
     int64_t until = lz_clock_ms() + SERVING_MS;
-    for (lz_parcel parcel;
-         lz_clock_ms() < until && lz_parcel_receive(&parcel, door->bound.socket, ZMQ_DONTWAIT);
+    for (lz_parcel parcel; door->tray == NULL && lz_clock_ms() < until &&
+                           lz_parcel_receive(&parcel, door->bound.socket, ZMQ_DONTWAIT);
          lz_parcel_close(&parcel)) {
         handle(door, &parcel, desk, transport);
     }

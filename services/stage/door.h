@@ -16,6 +16,13 @@ typedef struct lz_door_setup {
 /// Returns NULL after reporting if it cannot bind.
 lz_door *lz_door_create(void *context, const lz_door_setup *setup, lz_diags *diags);
 
+/// A door with no socket, for a caller in this process. It appends each reply to `tray`.
+lz_door *lz_door_create_inner(lz_text *tray);
+
+/// Gives an inner door a request. Its reply comes at once, or when the door is next served.
+void lz_door_hand_in(lz_door *door, const lz_text *request, const lz_desk *desk,
+                     lz_transport *transport);
+
 /// Errands may be under way, so first destroy a transport that is not in-process.
 void lz_door_destroy(lz_door **door);
 
