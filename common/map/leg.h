@@ -25,6 +25,9 @@ uint32_t lz_leg_end(const lz_leg *leg, uint32_t rate);
 /// The last tile that the walker has reached, and where it faces.
 lz_pose lz_leg_pose(const lz_leg *leg, uint32_t rate, uint32_t tick);
 
+/// Likewise, and sets `*until` to the first tick at which that can differ.
+lz_pose lz_leg_pose_until(const lz_leg *leg, uint32_t rate, uint32_t tick, uint32_t *until);
+
 void lz_leg_write(const lz_leg *leg, lz_words *words);
 
 /// Replaces the content of `leg`.

@@ -156,6 +156,32 @@ static void trace(const lz_pathfinder *finder, uint32_t last, lz_ids *corners)
     }
 }
 
+// Whether a path that is diagonal and then straight is clear. None can be shorter.
+static bool runs_clear(const search *self, lz_tile from, lz_tile to)
+{
+    int x = lz_tile_x(from);
+    int y = lz_tile_y(from);
+    while (lz_tile_at(x, y) != to) {
+        int dx = lz_order(lz_tile_x(to), x);
+        int dy = lz_order(lz_tile_y(to), y);
+        if (!is_clear(self, x + dx, y + dy) ||
+            (dx != 0 && dy != 0 && !(is_clear(self, x + dx, y) && is_clear(self, x, y + dy)))) {
+            return false;
+        }
+        x += dx;
+        y += dy;
+    }
+    return true;
+}
+
+bool lz_path_is_direct(const lz_map *map, lz_footing footing, lz_tile from, lz_tile to)
+{
+    search self = {.map = map, .footing = footing};
+    return is_clear(&self, lz_tile_x(from), lz_tile_y(from)) &&
+           is_clear(&self, lz_tile_x(to), lz_tile_y(to)) &&
+           (runs_clear(&self, from, to) || runs_clear(&self, to, from));
+}
+
 // One large search must not make every later one pay for clearing its table.
 static void reset(lz_pathfinder *finder)
 {

@@ -34,6 +34,9 @@ typedef struct lz_pathfinder {
 uint64_t lz_path_find(lz_pathfinder *finder, const lz_map *map, lz_footing footing, lz_tile from,
                       lz_tile to, lz_ids *corners);
 
+/// A quick test that, if true, shows that the shortest path has the length of `lz_octile`.
+bool lz_path_is_direct(const lz_map *map, lz_footing footing, lz_tile from, lz_tile to);
+
 void lz_pathfinder_free(lz_pathfinder *finder);
 
 /// The length of the shortest path if nothing were in the way.

@@ -1,8 +1,10 @@
-// A* over thresholds. Lengths inside an area come from the path finder, and are kept for next time.
+// A* over thresholds. Lengths inside an area come from the path finder, and those that were
+// hard to find are kept for next time.
 #include "map/route.h"
 
 enum {
     DISTANCES_MAX = 1 << 14,
+    POINTS_WORTH_KEEPING = 16,
     GRAIN = 64, // Lengths are counted in this many of the path finder's units, to fit a table.
     THRESHOLD_BITS = 24,
 };
@@ -19,6 +21,9 @@ typedef struct routing {
 static uint64_t distance(routing *self, lz_footing footing, lz_tile from, lz_tile to)
 {
     lz_router *router = self->router;
+    if (lz_path_is_direct(self->map, footing, from, to)) {
+        return lz_octile(from, to) / GRAIN;
+    }
     uint64_t key = from < to ? lz_table_pair(from, to) : lz_table_pair(to, from);
     uint32_t known = lz_table_get(&router->distances, key);
     if (known == LZ_NONE) {
@@ -27,7 +32,9 @@ static uint64_t distance(routing *self, lz_footing footing, lz_tile from, lz_til
         if (router->distances.count == DISTANCES_MAX) {
             lz_table_clear(&router->distances);
         }
-        lz_table_put(&router->distances, key, known);
+        if (router->finder.points.count >= POINTS_WORTH_KEEPING) {
+            lz_table_put(&router->distances, key, known);
+        }
     }
     return known;
 }

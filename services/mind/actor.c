@@ -144,7 +144,6 @@ static lz_thought *attend(shard *self, uint32_t index)
     lz_character *character = &self->characters.items[index];
     if (!character->stirred) {
         character->stirred = true;
-        lz_store_prefetch(&character->beliefs);
         LZ_PUSH(&self->stirred, index);
     }
     self->thought.character = character;
@@ -309,6 +308,23 @@ static void think(shard *self, lz_thought *thought)
     character->stirred = false;
 }
 
+// A crowd's minds are not in the processor's cache, so they are all fetched before any is used. The
+// first pass fetches what says where the rest of each one is.
+static void foresee(shard *self, lz_reader inbox)
+{
+    lz_mail mail;
+    for (lz_reader all = inbox; lz_mail_next(&all, &mail);) {
+        if (mail.to / LZ_SHARDS < self->characters.count) {
+            lz_prefetch(&self->characters.items[mail.to / LZ_SHARDS], sizeof(lz_character));
+        }
+    }
+    for (uint32_t last = LZ_NONE; lz_mail_next(&inbox, &mail); last = mail.to) {
+        if (mail.to != last && mail.to / LZ_SHARDS < self->characters.count) {
+            lz_character_prefetch(&self->characters.items[mail.to / LZ_SHARDS]);
+        }
+    }
+}
+
 static uint32_t step(void *actor, uint32_t tick, lz_reader inbox, lz_outbox *outbox)
 {
     shard *self = actor;
@@ -322,12 +338,13 @@ static uint32_t step(void *actor, uint32_t tick, lz_reader inbox, lz_outbox *out
         }
     }
     self->has_begun = true;
+    foresee(self, inbox);
     for (lz_mail mail; lz_mail_next(&inbox, &mail);) {
         deliver(self, &mail);
     }
     rouse_crowds(self);
     while (next_alarm(self) <= tick) {
-        attend(self, (uint32_t)lz_heap_pop(&self->alarms));
+        lz_character_prefetch(attend(self, (uint32_t)lz_heap_pop(&self->alarms))->character);
     }
     for (uint32_t i = 0; i < self->stirred.count; i++) {
         think(self, attend(self, self->stirred.items[i]));

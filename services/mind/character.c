@@ -1,5 +1,7 @@
 #include "mind/character.h"
 
+#include "mind/decider.h"
+
 lz_proposal lz_thought_aim(lz_thought *thought, lz_decider_kind decider, const lz_term *goal)
 {
     const lz_story *story = thought->story;
@@ -7,6 +9,19 @@ lz_proposal lz_thought_aim(lz_thought *thought, lz_decider_kind decider, const l
     return (lz_proposal){
         decider, lz_thought_number(thought), LZ_RANK_AIM,
         action != LZ_NONE ? story->actions.items[action].resources : LZ_WHOLE_CHARACTER, *goal};
+}
+
+void lz_character_prefetch(const lz_character *character)
+{
+    lz_store_prefetch(&character->beliefs);
+    __builtin_prefetch(character->intentions.items);
+    __builtin_prefetch(character->changed.items);
+    for (int decider = 0; decider < LZ_DECIDER_KINDS; decider++) {
+        // Memory is large, and often switched off.
+        if (character->states[decider] != NULL && decider != LZ_DECIDER_MEMORY) {
+            lz_prefetch(character->states[decider], lz_deciders[decider]->state_size);
+        }
+    }
 }
 
 void lz_thought_notice(lz_thought *thought, uint32_t predicate)

@@ -53,6 +53,9 @@ typedef struct lz_thought {
     lz_view view; // Of its beliefs.
 } lz_thought;
 
+/// Starts to load what a thought will read into the processor's cache.
+void lz_character_prefetch(const lz_character *character);
+
 /// A number that this character has never used.
 static inline uint32_t lz_thought_number(lz_thought *thought)
 {

@@ -3,6 +3,10 @@
 
 #include <string.h>
 
+enum {
+    LOOK_AHEAD = 8
+};
+
 static void set_mark(lz_marks *marks, uint32_t number, bool marked)
 {
     uint64_t *word = &marks->words.items[number / 64];
@@ -136,6 +140,7 @@ lz_field *lz_field_create(const lz_actor_setup *setup, const lz_places *places)
         add_object(field, object);
     }
     LZ_RESIZE(&field->legs, story->objects.count);
+    LZ_RESIZE(&field->strides, story->objects.count);
     LZ_RESIZE(&field->versions, story->objects.count);
     LZ_RESIZE(&field->walkers.words, story->objects.count / 64 + 1);
     LZ_RESIZE(&field->restless.words, field->watchers.count / 64 + 1);
@@ -163,6 +168,8 @@ void lz_field_destroy(lz_field **field)
     }
     void *lists[] = {gone->crowd_kinds.items,
                      gone->legs.items,
+                     gone->strides.items,
+                     gone->due.items,
                      gone->walkers.words.items,
                      gone->shut,
                      gone->versions.items,
@@ -201,7 +208,7 @@ static void walk_to(lz_field *field, uint32_t object, uint32_t tick)
 {
     const lz_leg *leg = &field->legs.items[object];
     lz_pose before = field->index.occupants.items[object].pose;
-    lz_pose pose = lz_leg_pose(leg, field->rate, tick);
+    lz_pose pose = lz_leg_pose_until(leg, field->rate, tick, &field->strides.items[object]);
     if (pose.tile != before.tile) {
         disturb(field, before.tile);
         disturb(field, pose.tile);
@@ -213,11 +220,31 @@ static void walk_to(lz_field *field, uint32_t object, uint32_t tick)
     set_mark(&field->walkers, object, pose.tile != LZ_LAST(&leg->corners));
 }
 
+// While one walker moves, what later ones will need is on its way to the processor's cache.
 void lz_field_advance(lz_field *field, uint32_t tick)
 {
+    lz_ids *due = &field->due;
+    due->count = 0;
     for (uint32_t object = next_mark(&field->walkers, 0); object != LZ_NONE;
          object = next_mark(&field->walkers, object + 1)) {
-        walk_to(field, object, tick);
+        if (field->strides.items[object] <= tick) {
+            LZ_PUSH(due, object);
+        }
+    }
+    const lz_index *index = &field->index;
+    for (uint32_t i = 0; i < due->count; i++) {
+        if (i + 2 * LOOK_AHEAD < due->count) {
+            uint32_t far = due->items[i + 2 * LOOK_AHEAD];
+            lz_prefetch(&field->legs.items[far], sizeof(lz_leg));
+            __builtin_prefetch(&index->occupants.items[far]);
+        }
+        if (i + LOOK_AHEAD < due->count) {
+            uint32_t near = due->items[i + LOOK_AHEAD];
+            const lz_occupant *walker = &index->occupants.items[near];
+            __builtin_prefetch(field->legs.items[near].corners.items);
+            __builtin_prefetch(lz_index_slot(index, walker->group, walker->pose.tile));
+        }
+        walk_to(field, due->items[i], tick);
     }
 }
 
@@ -328,14 +355,22 @@ uint32_t lz_field_watch(lz_field *field, uint32_t tick, lz_outbox *outbox)
 {
     field->outbox = outbox;
     rouse_the_disturbed(field);
+    lz_ids *due = &field->due;
+    due->count = 0;
     for (uint32_t i = next_mark(&field->restless, 0); i != LZ_NONE;
          i = next_mark(&field->restless, i + 1)) {
-        lz_watcher *watcher = &field->watchers.items[i];
+        const lz_watcher *watcher = &field->watchers.items[i];
         if (tick == 0 || (tick + watcher->character) % watcher->period == 0) {
-            calm(field, i);
-            lz_field_look(field, watcher);
-            lz_field_report(field, watcher);
+            lz_prefetch(watcher->tracks.items, watcher->tracks.count * sizeof(lz_track));
+            __builtin_prefetch(&field->index.occupants.items[watcher->character]);
+            LZ_PUSH(due, i);
         }
+    }
+    for (uint32_t i = 0; i < due->count; i++) {
+        lz_watcher *watcher = &field->watchers.items[due->items[i]];
+        calm(field, due->items[i]);
+        lz_field_look(field, watcher);
+        lz_field_report(field, watcher);
     }
     return field->walkers.count > 0 || field->restless.count > 0 ? lz_tick_after(tick, 1) : LZ_NONE;
 }
@@ -391,6 +426,7 @@ void lz_field_restore(lz_field *field, lz_reader *reader)
     for (uint32_t object = next_mark(&field->walkers, 0); object != LZ_NONE && !reader->failed;
          object = next_mark(&field->walkers, object + 1)) {
         lz_leg_read(&field->legs.items[object], reader);
+        field->strides.items[object] = 0;
     }
     for (uint32_t door = 0; door < field->story->terrain.doors.count; door++) {
         field->shut[door] = lz_read(reader) != 0;

@@ -54,6 +54,7 @@ typedef struct lz_field {
     lz_index index;
     LZ_ARRAY(lz_leg) legs; // By object. Only those of `walkers` mean anything.
     lz_marks walkers;
+    lz_ids strides;  // By object: a walker stays as it is before this tick. It changes no result.
     bool *shut;      // By door.
     lz_ids versions; // By object: how often what is visible of it has changed.
     lz_store truth;  // These two hold only what the senses' rules read.
@@ -69,6 +70,7 @@ typedef struct lz_field {
     lz_cells changed;
     lz_cells stirred;
     bool rules_stirred;
+    lz_ids due; // Walkers, and later watchers.
     lz_ids objects;
     lz_heap tiles;
     lz_tracks seen;

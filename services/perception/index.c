@@ -5,6 +5,9 @@ lz_index lz_index_make(const lz_map *map, uint32_t groups)
     lz_index index = {(map->width + LZ_CELL - 1) / LZ_CELL, (map->height + LZ_CELL - 1) / LZ_CELL,
                       groups};
     index.occupied = lz_alloc((size_t)groups * index.across * index.down, sizeof *index.occupied);
+    // Most of it is never touched on a large, thinly peopled map, and so takes no memory.
+    index.firsts = lz_alloc((size_t)groups * index.across * index.down * LZ_CELL * LZ_CELL,
+                            sizeof *index.firsts);
     return index;
 }
 
@@ -15,24 +18,23 @@ static uint64_t *cells_of(const lz_index *index, uint32_t group)
 
 static void flip(lz_index *index, uint32_t group, lz_tile tile)
 {
-    cells_of(index, group)[lz_index_cell(index, tile)] ^=
-        (uint64_t)1 << (lz_tile_y(tile) % LZ_CELL * LZ_CELL + lz_tile_x(tile) % LZ_CELL);
+    cells_of(index, group)[lz_index_cell(index, tile)] ^= (uint64_t)1 << lz_index_bit(tile);
 }
 
 static void leave(lz_index *index, uint32_t object)
 {
     lz_occupant *all = index->occupants.items;
     lz_occupant *self = &all[object];
-    uint64_t key = lz_table_pair(self->group, self->pose.tile);
+    uint32_t *first = lz_index_slot(index, self->group, self->pose.tile);
     if (self->next == object) {
-        lz_table_remove(&index->firsts, key);
+        *first = 0;
         flip(index, self->group, self->pose.tile);
         return;
     }
     all[self->previous].next = self->next;
     all[self->next].previous = self->previous;
-    if (lz_table_get(&index->firsts, key) == object) {
-        lz_table_put(&index->firsts, key, self->next);
+    if (*first == object + 1) {
+        *first = self->next + 1;
     }
 }
 
@@ -42,7 +44,7 @@ static void enter(lz_index *index, uint32_t object)
     lz_occupant *self = &all[object];
     uint32_t first = lz_index_first(index, self->group, self->pose.tile);
     if (first == LZ_NONE) {
-        lz_table_put(&index->firsts, lz_table_pair(self->group, self->pose.tile), object);
+        *lz_index_slot(index, self->group, self->pose.tile) = object + 1;
         flip(index, self->group, self->pose.tile);
     }
     self->next = first != LZ_NONE ? first : object;
@@ -205,6 +207,6 @@ void lz_index_restore(lz_index *index, const lz_map *map, lz_reader *reader)
 void lz_index_free(lz_index *index)
 {
     free(index->occupied);
-    lz_table_free(&index->firsts);
+    free(index->firsts);
     LZ_FREE(&index->occupants);
 }

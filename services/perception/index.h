@@ -24,7 +24,7 @@ typedef struct lz_index {
     uint32_t down;
     uint32_t groups;
     uint64_t *occupied;              // By group and then by cell.
-    lz_table firsts;                 // By group and tile.
+    uint32_t *firsts;                // By group, cell and tile: the object plus one.
     LZ_ARRAY(lz_occupant) occupants; // By object.
 } lz_index;
 
@@ -47,10 +47,28 @@ void lz_index_add(lz_index *index, uint32_t group, lz_pose pose);
 /// A tile of LZ_NONE takes the object off the map.
 void lz_index_move(lz_index *index, uint32_t object, lz_pose pose);
 
+static inline uint32_t lz_index_cell(const lz_index *index, lz_tile tile)
+{
+    return (uint32_t)lz_tile_y(tile) / LZ_CELL * index->across +
+           (uint32_t)lz_tile_x(tile) / LZ_CELL;
+}
+
+/// Which bit of its cell's word stands for a tile.
+static inline uint32_t lz_index_bit(lz_tile tile)
+{
+    return (uint32_t)lz_tile_y(tile) % LZ_CELL * LZ_CELL + (uint32_t)lz_tile_x(tile) % LZ_CELL;
+}
+
+static inline uint32_t *lz_index_slot(const lz_index *index, uint32_t group, lz_tile tile)
+{
+    size_t cell = (size_t)group * index->across * index->down + lz_index_cell(index, tile);
+    return &index->firsts[cell * LZ_CELL * LZ_CELL + lz_index_bit(tile)];
+}
+
 /// The object of a group that has been on a tile the longest, or LZ_NONE.
 static inline uint32_t lz_index_first(const lz_index *index, uint32_t group, lz_tile tile)
 {
-    return lz_table_get(&index->firsts, lz_table_pair(group, tile));
+    return *lz_index_slot(index, group, tile) - 1;
 }
 
 /// The object after `object` in its ring, or LZ_NONE if that is `first` again.
@@ -58,12 +76,6 @@ static inline uint32_t lz_index_next(const lz_index *index, uint32_t object, uin
 {
     uint32_t next = index->occupants.items[object].next;
     return next != first ? next : LZ_NONE;
-}
-
-static inline uint32_t lz_index_cell(const lz_index *index, lz_tile tile)
-{
-    return (uint32_t)lz_tile_y(tile) / LZ_CELL * index->across +
-           (uint32_t)lz_tile_x(tile) / LZ_CELL;
 }
 
 /// Appends a group's objects on one tile.

@@ -18,6 +18,7 @@ typedef struct tactics {
     lz_store public;
     lz_troupe *troupe;
     lz_outbox *outbox; // During a step.
+    lz_ids addressees;
 } tactics;
 
 static const char *on_name(void *context, uint32_t thing)
@@ -178,6 +179,7 @@ static void destroy(void *state)
     tactics *actor = state;
     lz_troupe_destroy(&actor->troupe);
     lz_store_free(&actor->public);
+    LZ_FREE(&actor->addressees);
     free(actor);
 }
 
@@ -243,6 +245,18 @@ static void receive(tactics *actor, lz_mail *mail)
     }
 }
 
+static void foresee(tactics *actor, lz_reader inbox)
+{
+    lz_ids *addressees = &actor->addressees;
+    addressees->count = 0;
+    for (lz_mail mail; lz_mail_next(&inbox, &mail);) {
+        if (addressees->count == 0 || LZ_LAST(addressees) != mail.to) {
+            LZ_PUSH(addressees, mail.to);
+        }
+    }
+    lz_troupe_expect(actor->troupe, addressees);
+}
+
 static uint32_t step(void *state, uint32_t tick, lz_reader inbox, lz_outbox *outbox)
 {
     tactics *actor = state;
@@ -251,6 +265,7 @@ static uint32_t step(void *state, uint32_t tick, lz_reader inbox, lz_outbox *out
     if (!actor->has_opened) {
         open_shard(actor);
     }
+    foresee(actor, inbox);
     for (lz_mail mail; lz_mail_next(&inbox, &mail);) {
         receive(actor, &mail);
     }

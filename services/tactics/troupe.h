@@ -111,6 +111,9 @@ void lz_troupe_remove(lz_troupe *troupe, uint32_t who);
 /// Ticks must not go back, but may skip those before the one that `lz_troupe_run` returned.
 void lz_troupe_begin(lz_troupe *troupe, uint32_t tick);
 
+/// A hint that inputs for these characters follow. It loads them into the processor's cache.
+void lz_troupe_expect(lz_troupe *troupe, const lz_ids *who);
+
 /// Starts the goal, or else the act, that has this name and takes these numbers, booleans and
 /// things. If there is none, or no such character, the intention fails at once.
 void lz_troupe_start(lz_troupe *troupe, uint32_t who, lz_abl_intention intention, const char *goal,

@@ -21,7 +21,10 @@ uint32_t lz_abl_list_position(const lz_abl_list *list, uint64_t order, const voi
 
 void *lz_abl_list_find(const lz_abl_list *list, uint64_t order)
 {
-    uint32_t position = lz_abl_list_position(list, order, NULL);
+    uint32_t position = 0;
+    for (uint32_t left = list->count; left > 0; left /= 2) { // With no branch to mispredict.
+        position += (left - left / 2) & -(uint32_t)(list->items[position + left / 2].order < order);
+    }
     bool found = position < list->count && list->items[position].order == order;
     return found ? list->items[position].item : NULL;
 }

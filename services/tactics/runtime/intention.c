@@ -105,8 +105,7 @@ void lz_abl_reach_deadline(lz_abl_character *character, lz_abl_node *goal)
 
 lz_abl_node *lz_abl_find_ticket(const lz_abl_character *character, uint32_t ticket)
 {
-    return lz_abl_index_first(&character->troupe->nodes,
-                              lz_abl_key(character, LZ_ABL_KEY_TICKET, ticket, 0));
+    return lz_abl_list_find(&character->ticketed, ticket);
 }
 
 void lz_troupe_result(lz_troupe *troupe, uint32_t who, uint32_t ticket, bool succeeded)

@@ -127,6 +127,7 @@ struct lz_abl_character {
     lz_abl_node *root;
     lz_abl_list ready; // Both have the most urgent last.
     lz_abl_list due;
+    lz_abl_list ticketed; // The steps with a running act or an open offer, by ticket.
     lz_abl_object *globals;
     lz_abl_object *heap;
     uint64_t serials;    // The last one given to a node, an object or a place in a memory.
@@ -163,10 +164,11 @@ struct lz_troupe {
     lz_troupe_counts counts;
     lz_abl_list characters;
     lz_ids awake;
+    LZ_ARRAY(const lz_abl_character *) expected; // Scratch for `lz_troupe_expect`.
     lz_abl_character commons; // Owns this troupe's copy of the named memories. It has no tree.
     lz_abl_index wmes;        // By class and by the value of a field, oldest first.
     lz_abl_index watches;     // By what they read.
-    lz_abl_index nodes;       // By ticket, joint goal and conflicting name.
+    lz_abl_index nodes;       // By joint goal and conflicting name.
     lz_abl_list alarms;       // Watches, the earliest last.
     LZ_ARRAY(lz_abl_node *) slabs;
     lz_abl_node *spare_nodes;
@@ -202,7 +204,6 @@ typedef enum lz_abl_key_kind {
     LZ_ABL_KEY_VALUE, // The WMEs of a class with one value in a field.
     LZ_ABL_KEY_ORIGIN,
     LZ_ABL_KEY_BELIEF,
-    LZ_ABL_KEY_TICKET,
     LZ_ABL_KEY_JOINT,
     LZ_ABL_KEY_RIVAL,
 } lz_abl_key_kind;

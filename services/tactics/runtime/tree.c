@@ -146,14 +146,12 @@ void lz_abl_set_started(lz_abl_character *character, lz_abl_node *step, bool sta
 
 void lz_abl_set_ticket(lz_abl_character *character, lz_abl_node *step, uint32_t ticket)
 {
-    lz_abl_index *nodes = &character->troupe->nodes;
     if (step->ticket != 0) {
-        lz_abl_index_remove(nodes, lz_abl_key(character, LZ_ABL_KEY_TICKET, step->ticket, 0), 0,
-                            step);
+        lz_abl_list_remove(&character->ticketed, step->ticket, step);
     }
     step->ticket = ticket;
     if (ticket != 0) {
-        lz_abl_index_add(nodes, lz_abl_key(character, LZ_ABL_KEY_TICKET, ticket, 0), 0, step);
+        lz_abl_list_add(&character->ticketed, ticket, step);
     }
 }
 

@@ -32,6 +32,7 @@ static void free_character(lz_abl_character *character)
     lz_store_free(&character->beliefs);
     LZ_FREE(&character->ready);
     LZ_FREE(&character->due);
+    LZ_FREE(&character->ticketed);
     LZ_FREE(&character->holds);
     LZ_FREE(&character->reported);
     free(character);
@@ -56,6 +57,7 @@ void lz_troupe_destroy(lz_troupe **troupe)
     lz_abl_index_free(&doomed->nodes);
     LZ_FREE(&doomed->characters);
     LZ_FREE(&doomed->awake);
+    LZ_FREE(&doomed->expected);
     LZ_FREE(&doomed->alarms);
     LZ_FREE(&doomed->reads);
     LZ_FREE(&doomed->trail);
@@ -154,6 +156,33 @@ void lz_troupe_begin(lz_troupe *troupe, uint32_t tick)
 {
     troupe->tick = tick;
     lz_abl_ring_alarms(troupe);
+}
+
+// Each pass follows the pointers that the pass before it has fetched.
+void lz_troupe_expect(lz_troupe *troupe, const lz_ids *who)
+{
+    troupe->expected.count = 0;
+    for (uint32_t i = 0; i < who->count; i++) {
+        const lz_abl_character *character = lz_abl_find_character(troupe, who->items[i]);
+        if (character != NULL) {
+            lz_prefetch(character, sizeof *character);
+            LZ_PUSH(&troupe->expected, character);
+        }
+    }
+    for (uint32_t i = 0; i < troupe->expected.count; i++) {
+        const lz_abl_character *character = troupe->expected.items[i];
+        lz_prefetch(character->root, sizeof *character->root);
+        __builtin_prefetch(character->ticketed.items);
+        lz_store_prefetch(&character->beliefs);
+    }
+    for (uint32_t i = 0; i < troupe->expected.count; i++) {
+        const lz_abl_node *goal = troupe->expected.items[i]->root->first;
+        lz_prefetch(goal, goal != NULL ? sizeof *goal : 0);
+    }
+    for (uint32_t i = 0; i < troupe->expected.count; i++) {
+        const lz_abl_node *goal = troupe->expected.items[i]->root->first;
+        __builtin_prefetch(goal != NULL ? goal->extra : NULL);
+    }
 }
 
 uint32_t lz_troupe_run(lz_troupe *troupe, uint64_t most_steps)
