@@ -3,6 +3,10 @@
 #include <assert.h>
 #include <string.h>
 
+enum {
+    SHORT_LIST = 128 // Up to here, insertion sorts faster than qsort.
+};
+
 void *lz_array_grow(void *items, uint32_t *capacity, size_t needed, size_t size)
 {
     assert(needed < UINT32_MAX);
@@ -63,9 +67,25 @@ static int compare_ids(const void *left, const void *right)
     return lz_order(*(const uint32_t *)left, *(const uint32_t *)right);
 }
 
+static void sort_by_insertion(lz_ids *ids)
+{
+    for (uint32_t i = 1; i < ids->count; i++) {
+        uint32_t moving = ids->items[i];
+        uint32_t at = i;
+        for (; at > 0 && ids->items[at - 1] > moving; at--) {
+            ids->items[at] = ids->items[at - 1];
+        }
+        ids->items[at] = moving;
+    }
+}
+
 void lz_ids_sort_unique(lz_ids *ids)
 {
-    LZ_SORT(ids, compare_ids);
+    if (ids->count > SHORT_LIST) {
+        LZ_SORT(ids, compare_ids);
+    } else {
+        sort_by_insertion(ids);
+    }
     uint32_t kept = 0;
     for (uint32_t i = 0; i < ids->count; i++) {
         if (kept == 0 || ids->items[kept - 1] != ids->items[i]) {

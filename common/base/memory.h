@@ -35,4 +35,5 @@ static inline void lz_prefetch(const void *bytes, size_t size)
     if (size > 0) {
         __builtin_prefetch(first + size - 1);
     }
+    __asm__ volatile(""); // Without it, GCC drops calls to a function that only prefetches.
 }

@@ -2,15 +2,23 @@
 
 #include <string.h>
 
+// Every decision's reason has numbers in it, and printf would be most of its cost.
+static void write_digits(lz_text *out, uint32_t number)
+{
+    if (number >= 10) {
+        write_digits(out, number / 10);
+    }
+    LZ_PUSH(out, (char)('0' + number % 10));
+}
+
 static void write_number(lz_text *out, int32_t thousandths)
 {
-    int size = abs(thousandths);
-    lz_text_printf(out, "%s%d", thousandths < 0 ? "-" : "", size / LZ_NUMBER_ONE);
-    if (size % LZ_NUMBER_ONE != 0) {
-        lz_text_printf(out, ".%03d", size % LZ_NUMBER_ONE);
-        while (LZ_LAST(out) == '0') {
-            out->count--;
-        }
+    uint32_t size = (uint32_t)abs(thousandths);
+    lz_text_add(out, thousandths < 0 ? "-" : "");
+    write_digits(out, size / LZ_NUMBER_ONE);
+    lz_text_add(out, size % LZ_NUMBER_ONE != 0 ? "." : "");
+    for (uint32_t rest = size % LZ_NUMBER_ONE; rest != 0; rest = rest * 10 % LZ_NUMBER_ONE) {
+        write_digits(out, rest * 10 / LZ_NUMBER_ONE);
     }
 }
 

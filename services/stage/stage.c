@@ -4,7 +4,9 @@
 // Enough jobs to keep any pool busy, each large enough to be worth its round trip.
 enum {
     JOBS_IN_A_BATCH = 64,
-    LEAST_ARGUMENTS_IN_A_JOB = 512
+    LEAST_ARGUMENTS_IN_A_JOB = 512,
+    FEW_JOBS = 4, // One plan may be a long search, so even a small batch is shared out.
+    PLANS_WORTH_A_JOB = 32,
 };
 
 lz_stage *lz_stage_create(const lz_stage_setup *setup)
@@ -99,6 +101,9 @@ lz_batch lz_stage_submit(lz_stage *stage, lz_service pool, lz_reader letters, ui
         count++;
     }
     uint32_t size = count / JOBS_IN_A_BATCH + (pool == LZ_ARGUMENT ? LEAST_ARGUMENTS_IN_A_JOB : 1);
+    if (pool == LZ_PLANNER) {
+        size += count / FEW_JOBS < PLANS_WORTH_A_JOB ? count / FEW_JOBS : PLANS_WORTH_A_JOB;
+    }
     lz_batch batch = {due};
     for (uint32_t i = 0; lz_mail_next(&letters, &mail); i++) {
         if (i % size == 0) {

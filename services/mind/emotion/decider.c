@@ -132,18 +132,18 @@ static lz_shock stimulate(lz_thought *thought, feelings *self, lz_feeling stimul
     return (lz_shock){0};
 }
 
-// `believes` and lessons may set a feeling outright.
-static void adopt_belief(lz_thought *thought, feelings *self, const lz_emotion *emotion,
-                         level *state)
+// `believes` and lessons may set a feeling outright. Returns the intensity that it believes,
+// or LZ_NOTHING.
+static lz_value adopt_belief(lz_thought *thought, feelings *self, const lz_emotion *emotion,
+                             level *state)
 {
     lz_term key = feeling_fact(thought, emotion->name, LZ_NOTHING);
     lz_walk walk = lz_view_walk(&thought->view, &key);
-    if (!lz_walk_next(&walk) || walk.entry.provenance.origin == LZ_ORIGIN_SELF) {
-        return;
-    }
-    uint32_t believed = within_one(lz_value_number(walk.entry.fact.args[2]));
-    if (believed == state->shown) {
-        return;
+    lz_value value = lz_walk_next(&walk) ? walk.entry.fact.args[2] : LZ_NOTHING;
+    uint32_t believed = within_one(lz_value_number(value));
+    if (value == LZ_NOTHING || walk.entry.provenance.origin == LZ_ORIGIN_SELF ||
+        believed == state->shown) {
+        return value;
     }
     if (believed > state->shown && walk.entry.provenance.origin != LZ_ORIGIN_STORY) {
         lz_value from = walk.entry.provenance.from;
@@ -152,6 +152,7 @@ static void adopt_belief(lz_thought *thought, feelings *self, const lz_emotion *
                                      {from != key.args[0] ? from : LZ_NOTHING}});
     }
     *state = (level){believed, thought->tick, believed};
+    return value;
 }
 
 static void believe(lz_thought *thought, const lz_term *fact)
@@ -159,7 +160,7 @@ static void believe(lz_thought *thought, const lz_term *fact)
     lz_beliefs_change(thought, &(lz_change){*fact, true}, LZ_ORIGIN_SELF, LZ_NOTHING);
 }
 
-static void publish(lz_thought *thought, feelings *self)
+static void publish(lz_thought *thought, feelings *self, lz_value *believed)
 {
     const lz_psyche *psyche = psyche_of(thought);
     uint32_t intensities[2][LZ_EMOTIONS_MAX] = {0};
@@ -169,8 +170,11 @@ static void publish(lz_thought *thought, feelings *self)
         state->shown =
             toward_rest(emotion, state->peak, faded(thought, emotion, state) / STEP * STEP);
         intensities[emotion->traits[LZ_TRAIT_POSITIVE]][i] = state->shown;
-        lz_term fact = feeling_fact(thought, emotion->name, lz_number_value(state->shown));
-        believe(thought, &fact);
+        if (believed[i] != lz_number_value(state->shown)) {
+            believed[i] = lz_number_value(state->shown);
+            lz_term fact = feeling_fact(thought, emotion->name, believed[i]);
+            believe(thought, &fact);
+        }
     }
     const lz_psyches *all = thought->story->psyches;
     if (!lz_thought_noticed(thought, &(lz_ids){(uint32_t[]){all->feeling, all->mood}, 2})) {
@@ -272,14 +276,16 @@ static void think(lz_thought *thought, void *state, lz_proposals *proposals)
         uint32_t rest = psyche->emotions.items[self->levels.count].traits[LZ_TRAIT_RESTS];
         LZ_PUSH(&self->levels, (level){rest, thought->tick, rest});
     }
+    lz_value believed[LZ_EMOTIONS_MAX] = {0};
     for (uint32_t i = 0; i < psyche->emotions.count; i++) {
-        adopt_belief(thought, self, &psyche->emotions.items[i], &self->levels.items[i]);
+        believed[i] =
+            adopt_belief(thought, self, &psyche->emotions.items[i], &self->levels.items[i]);
     }
     take_queue(thought, self);
-    publish(thought, self);
+    publish(thought, self, believed);
     self->unsettled = check_appraisals(thought, self);
     if (self->unsettled) {
-        publish(thought, self);
+        publish(thought, self, believed);
         lz_thought_wake_at(thought, thought->tick + 1);
     }
     for (uint32_t i = 0; i < psyche->emotions.count; i++) {

@@ -2,11 +2,17 @@
 
 #include "story/writing.h"
 
+enum {
+    USUAL_LENGTH = 128
+};
+
 static lz_text open_remark(const lz_story *story, const lz_errand *errand, const char *verb)
 {
     lz_text text = {0};
-    lz_text_printf(&text, "%s %s", verb,
-                   story->goals.items[lz_errand_routine(story, errand)->name].signature.name);
+    LZ_RESERVE(&text, USUAL_LENGTH);
+    lz_text_add(&text, verb);
+    lz_text_add(&text, " ");
+    lz_text_add(&text, story->goals.items[lz_errand_routine(story, errand)->name].signature.name);
     return text;
 }
 

@@ -20,16 +20,28 @@ bool lz_percepts_cover(const lz_thought *thought, const lz_term *fact)
     return false;
 }
 
-// Replaces `beliefs` with those about the subject that the sense could have given.
-static void recall(const lz_thought *thought, const lz_sense *sense, lz_value subject,
-                   lz_terms *beliefs)
+static void list_visible(const lz_story *story, lz_ids *relations)
 {
-    const lz_story *story = thought->story;
-    beliefs->count = 0;
     for (uint32_t relation = 0; relation < lz_relation(story->predicates.count, false);
          relation++) {
-        if (lz_story_predicate(story, relation)->visibility != LZ_VISIBLE ||
-            !lz_sense_conveys(sense, relation)) {
+        if (lz_story_predicate(story, relation)->visibility == LZ_VISIBLE) {
+            LZ_PUSH(relations, relation);
+        }
+    }
+}
+
+// Replaces `scratch->stale` with the beliefs about the subject that the sense could have given.
+static void recall(const lz_thought *thought, lz_senses_scratch *scratch, const lz_sense *sense,
+                   lz_value subject)
+{
+    lz_terms *beliefs = &scratch->stale;
+    beliefs->count = 0;
+    if (scratch->visible.count == 0) {
+        list_visible(thought->story, &scratch->visible);
+    }
+    for (uint32_t i = 0; i < scratch->visible.count; i++) {
+        uint32_t relation = scratch->visible.items[i];
+        if (!lz_sense_conveys(sense, relation)) {
             continue;
         }
         for (lz_walk walk = lz_view_walk(&thought->view, &(lz_term){relation, {subject}});
@@ -56,7 +68,7 @@ static void replace(lz_thought *thought, lz_senses_scratch *scratch, const lz_se
         lz_beliefs_change(thought, &(lz_change){scratch->seen.items[i], true}, LZ_ORIGIN_SEEN,
                           LZ_NOTHING);
     }
-    recall(thought, sense, subject, &scratch->stale);
+    recall(thought, scratch, sense, subject);
     for (uint32_t i = 0; i < scratch->stale.count; i++) {
         const lz_term *belief = &scratch->stale.items[i];
         if (!lz_relation_negated(belief->head) && !is_among(&scratch->seen, belief)) {
@@ -74,7 +86,7 @@ static bool was_seen(const lz_thought *thought, const lz_term *belief)
 static void lose_sight(lz_thought *thought, lz_senses_scratch *scratch, const lz_sense *sense,
                        lz_value subject)
 {
-    recall(thought, sense, subject, &scratch->stale);
+    recall(thought, scratch, sense, subject);
     for (uint32_t i = 0; i < scratch->stale.count; i++) {
         const lz_term *belief = &scratch->stale.items[i];
         if (!lz_story_in_crowd(thought->story, subject)) {

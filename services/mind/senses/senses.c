@@ -85,6 +85,7 @@ void lz_senses_think(lz_thought *thought)
 void lz_senses_scratch_free(lz_senses_scratch *scratch)
 {
     lz_router_free(&scratch->router);
+    LZ_FREE(&scratch->visible);
     LZ_FREE(&scratch->goals);
     LZ_FREE(&scratch->seen);
     LZ_FREE(&scratch->stale);

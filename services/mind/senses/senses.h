@@ -8,6 +8,7 @@
 /// Memory that the characters of a shard share. It changes no result. Zeroed, it is ready.
 typedef struct lz_senses_scratch {
     lz_router router;
+    lz_ids visible; // The story's visible relations, once a percept has needed them.
     lz_ids goals;
     lz_terms seen;
     lz_terms stale;
