@@ -4,7 +4,7 @@ seed: 1
 rate: 10                      # Ticks a second.
 listen: tcp://127.0.0.1:*     # Where clients connect; * takes any free port.
 workers:
-  mind: 1
-  tactics: 1
+  mind: 2                     # For two cores.
+  tactics: 2
   argument: 1
   planner: 1

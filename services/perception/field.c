@@ -4,14 +4,19 @@
 #include <string.h>
 
 enum {
-    LOOK_AHEAD = 8
+    LOOK_AHEAD = 8,
+    NEAR_ROWS = 3,
 };
+
+static bool is_marked(const lz_marks *marks, uint32_t number)
+{
+    return (marks->words.items[number / 64] >> number % 64 & 1) != 0;
+}
 
 static void set_mark(lz_marks *marks, uint32_t number, bool marked)
 {
-    uint64_t *word = &marks->words.items[number / 64];
-    if (((*word >> number % 64 & 1) != 0) != marked) {
-        *word ^= (uint64_t)1 << number % 64;
+    if (is_marked(marks, number) != marked) {
+        marks->words.items[number / 64] ^= (uint64_t)1 << number % 64;
         marks->count = marked ? marks->count + 1 : marks->count - 1;
     }
 }
@@ -29,6 +34,22 @@ static uint32_t next_mark(const lz_marks *marks, uint32_t least)
     return LZ_NONE;
 }
 
+// Replaces `due` with the marked numbers whose entry in `ticks` is no later than `tick`.
+static void list_due(const lz_marks *marks, const lz_ids *ticks, uint32_t tick, lz_ids *due)
+{
+    due->count = 0;
+    LZ_RESERVE(due, (size_t)marks->count + 1);
+    uint32_t count = 0;
+    for (uint32_t word = 0; marks->count > 0 && word < marks->words.count; word++) {
+        for (uint64_t bits = marks->words.items[word]; bits != 0; bits &= bits - 1) {
+            uint32_t number = word * 64 + (uint32_t)__builtin_ctzll(bits);
+            due->items[count] = number;
+            count += ticks->items[number] <= tick;
+        }
+    }
+    due->count = count;
+}
+
 static void list_cell(lz_cells *cells, uint32_t cell)
 {
     if (!cells->listed[cell]) {
@@ -37,11 +58,61 @@ static void list_cell(lz_cells *cells, uint32_t cell)
     }
 }
 
+static void rouse_watcher(lz_field *field, uint32_t number)
+{
+    lz_watcher *all = field->watchers.items;
+    lz_watcher *watcher = &all[number];
+    if (is_marked(&field->restless, number)) {
+        return;
+    }
+    set_mark(&field->restless, number, true);
+    if (watcher->cell == LZ_NONE) {
+        return;
+    }
+    *(watcher->previous != LZ_NONE ? &all[watcher->previous].next : &field->calm[watcher->cell]) =
+        watcher->next;
+    if (watcher->next != LZ_NONE) {
+        all[watcher->next].previous = watcher->previous;
+    }
+    watcher->cell = LZ_NONE;
+}
+
 static void rouse(lz_field *field, uint32_t object)
 {
     const uint32_t *first = &field->first_watchers.items[object];
     for (uint32_t watcher = first[0]; watcher < first[1]; watcher++) {
-        set_mark(&field->restless, watcher, true);
+        rouse_watcher(field, watcher);
+    }
+}
+
+// It stays in its cell for as long as it is calm, as a move of its own rouses it.
+static void calm(lz_field *field, uint32_t number)
+{
+    lz_watcher *watcher = &field->watchers.items[number];
+    lz_tile tile = lz_field_tile(field, watcher->character);
+    set_mark(&field->restless, number, false);
+    watcher->cell = tile != LZ_NONE ? lz_index_cell(&field->index, tile) : LZ_NONE;
+    if (watcher->cell == LZ_NONE) {
+        return;
+    }
+    watcher->previous = LZ_NONE;
+    watcher->next = field->calm[watcher->cell];
+    if (watcher->next != LZ_NONE) {
+        field->watchers.items[watcher->next].previous = number;
+    }
+    field->calm[watcher->cell] = number;
+}
+
+static void list_calm_watchers(lz_field *field)
+{
+    memset(field->calm, 0xFF,
+           (size_t)field->index.across * field->index.down * sizeof *field->calm);
+    for (uint32_t i = 0; i < field->watchers.count; i++) {
+        field->watchers.items[i].cell = LZ_NONE;
+        field->turns.items[i] = 0;
+        if (!is_marked(&field->restless, i)) {
+            calm(field, i);
+        }
     }
 }
 
@@ -148,8 +219,9 @@ lz_field *lz_field_create(const lz_actor_setup *setup, const lz_places *places)
         set_mark(&field->restless, watcher, true);
     }
     field->changed.listed = lz_alloc(field->index.across * field->index.down, sizeof(bool));
-    field->stirred.listed = lz_alloc(field->index.across * field->index.down, sizeof(bool));
-    field->roused = lz_alloc(field->index.across * field->index.down, sizeof(bool));
+    field->calm = lz_alloc(field->index.across * field->index.down, sizeof *field->calm);
+    LZ_RESIZE(&field->turns, field->watchers.count);
+    list_calm_watchers(field);
     take_first_facts(field);
     return field;
 }
@@ -166,27 +238,16 @@ void lz_field_destroy(lz_field **field)
     for (uint32_t i = 0; i < gone->watchers.count; i++) {
         LZ_FREE(&gone->watchers.items[i].tracks);
     }
-    void *lists[] = {gone->crowd_kinds.items,
-                     gone->legs.items,
-                     gone->strides.items,
-                     gone->due.items,
-                     gone->walkers.words.items,
-                     gone->shut,
-                     gone->versions.items,
-                     gone->watchers.items,
-                     gone->first_watchers.items,
-                     gone->restless.words.items,
-                     gone->changed.list.items,
-                     gone->changed.listed,
-                     gone->stirred.list.items,
-                     gone->stirred.listed,
-                     gone->objects.items,
-                     gone->tiles.items,
-                     gone->seen.items,
-                     gone->facts.items,
-                     gone->alterations.items,
-                     gone->kind_groups.items,
-                     gone->roused};
+    void *lists[] = {gone->crowd_kinds.items,    gone->legs.items,
+                     gone->strides.items,        gone->due.items,
+                     gone->walkers.words.items,  gone->shut,
+                     gone->versions.items,       gone->watchers.items,
+                     gone->first_watchers.items, gone->restless.words.items,
+                     gone->changed.list.items,   gone->changed.listed,
+                     gone->turns.items,          gone->objects.items,
+                     gone->tiles.items,          gone->seen.items,
+                     gone->facts.items,          gone->alterations.items,
+                     gone->kind_groups.items,    gone->calm};
     for (size_t i = 0; i < LZ_COUNT(lists); i++) {
         free(lists[i]);
     }
@@ -224,13 +285,7 @@ static void walk_to(lz_field *field, uint32_t object, uint32_t tick)
 void lz_field_advance(lz_field *field, uint32_t tick)
 {
     lz_ids *due = &field->due;
-    due->count = 0;
-    for (uint32_t object = next_mark(&field->walkers, 0); object != LZ_NONE;
-         object = next_mark(&field->walkers, object + 1)) {
-        if (field->strides.items[object] <= tick) {
-            LZ_PUSH(due, object);
-        }
-    }
+    list_due(&field->walkers, &field->strides, tick, due);
     const lz_index *index = &field->index;
     for (uint32_t i = 0; i < due->count; i++) {
         if (i + 2 * LOOK_AHEAD < due->count) {
@@ -307,8 +362,9 @@ static void stir_around(lz_field *field, uint32_t cell)
     for (uint32_t row = y > reach ? y - reach : 0; row <= y + reach && row < index->down; row++) {
         for (uint32_t column = x > reach ? x - reach : 0;
              column <= x + reach && column < index->across; column++) {
-            if (!field->roused[row * index->across + column]) {
-                list_cell(&field->stirred, row * index->across + column);
+            const uint32_t *first = &field->calm[row * index->across + column];
+            while (*first != LZ_NONE) {
+                rouse_watcher(field, *first);
             }
         }
     }
@@ -323,51 +379,64 @@ static void rouse_the_disturbed(lz_field *field)
             stir_around(field, cell);
         }
     }
-    while (field->stirred.list.count > 0) {
-        uint32_t cell = field->stirred.list.items[--field->stirred.list.count];
-        field->stirred.listed[cell] = false;
-        field->roused[cell] = true; // Whoever comes in later is roused by its own move.
-        field->objects.count = 0;
-        lz_index_list(&field->index, cell, &field->objects);
-        for (uint32_t i = 0; i < field->objects.count; i++) {
-            rouse(field, field->objects.items[i]);
-        }
-    }
     for (uint32_t i = 0; field->rules_stirred && i < field->watchers.count; i++) {
         if (lz_watcher_sense(field, &field->watchers.items[i])->rules.count > 0) {
-            set_mark(&field->restless, i, true);
+            rouse_watcher(field, i);
         }
     }
     field->rules_stirred = false;
 }
 
-static void calm(lz_field *field, uint32_t watcher)
+// At the first tick everyone looks, so that nobody makes its first decision blind.
+static void list_lookers(lz_field *field, uint32_t tick)
 {
-    lz_tile tile = lz_field_tile(field, field->watchers.items[watcher].character);
-    set_mark(&field->restless, watcher, false);
-    if (tile != LZ_NONE) {
-        field->roused[lz_index_cell(&field->index, tile)] = false;
+    lz_ids *due = &field->due;
+    list_due(&field->restless, &field->turns, tick, due);
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < due->count; i++) {
+        uint32_t number = due->items[i];
+        const lz_watcher *watcher = &field->watchers.items[number];
+        uint32_t since_turn = (tick + watcher->character) % watcher->period;
+        field->turns.items[number] = lz_tick_after(tick, watcher->period - since_turn);
+        if (tick == 0 || since_turn == 0) {
+            lz_prefetch(watcher->tracks.items, watcher->tracks.count * sizeof(lz_track));
+            __builtin_prefetch(&field->index.occupants.items[watcher->character]);
+            due->items[kept++] = number;
+        }
+    }
+    due->count = kept;
+}
+
+static void prefetch_surroundings(const lz_field *field, const lz_watcher *watcher)
+{
+    const lz_map *map = field->story->terrain.map;
+    const lz_occupant *self = &field->index.occupants.items[watcher->character];
+    if (self->pose.tile == LZ_NONE) {
+        return;
+    }
+    int y = lz_tile_y(self->pose.tile);
+    for (int row = y > NEAR_ROWS ? y - NEAR_ROWS : 0;
+         row <= y + NEAR_ROWS && row < (int)map->height; row++) {
+        lz_tile tile = lz_tile_at(lz_tile_x(self->pose.tile), row);
+        lz_prefetch(&map->surfaces[lz_map_cell(map, tile)], 1);
+        __builtin_prefetch(lz_index_slot(&field->index, self->group, tile));
+    }
+    for (uint32_t i = 0; i < watcher->tracks.count; i++) {
+        __builtin_prefetch(&field->index.occupants.items[watcher->tracks.items[i].subject]);
     }
 }
 
-// At the first tick everyone looks, so that nobody makes its first decision blind.
 uint32_t lz_field_watch(lz_field *field, uint32_t tick, lz_outbox *outbox)
 {
     field->outbox = outbox;
     rouse_the_disturbed(field);
-    lz_ids *due = &field->due;
-    due->count = 0;
-    for (uint32_t i = next_mark(&field->restless, 0); i != LZ_NONE;
-         i = next_mark(&field->restless, i + 1)) {
-        const lz_watcher *watcher = &field->watchers.items[i];
-        if (tick == 0 || (tick + watcher->character) % watcher->period == 0) {
-            lz_prefetch(watcher->tracks.items, watcher->tracks.count * sizeof(lz_track));
-            __builtin_prefetch(&field->index.occupants.items[watcher->character]);
-            LZ_PUSH(due, i);
-        }
-    }
+    list_lookers(field, tick);
+    const lz_ids *due = &field->due;
     for (uint32_t i = 0; i < due->count; i++) {
         lz_watcher *watcher = &field->watchers.items[due->items[i]];
+        if (i + 1 < due->count) {
+            prefetch_surroundings(field, &field->watchers.items[due->items[i + 1]]);
+        }
         calm(field, due->items[i]);
         lz_field_look(field, watcher);
         lz_field_report(field, watcher);
@@ -416,12 +485,12 @@ void lz_field_snapshot(const lz_field *field, lz_words *words)
 void lz_field_restore(lz_field *field, lz_reader *reader)
 {
     lz_index_restore(&field->index, field->story->terrain.map, reader);
-    memset(field->roused, 0, (size_t)field->index.across * field->index.down * sizeof(bool));
     lz_read_ids(reader, &field->versions);
     reader->failed |= field->versions.count != field->legs.count;
     lz_store_restore(&field->truth, reader);
     lz_store_restore(&field->public, reader);
     read_marks(&field->restless, field->watchers.count, reader);
+    list_calm_watchers(field);
     read_marks(&field->walkers, field->legs.count, reader);
     for (uint32_t object = next_mark(&field->walkers, 0); object != LZ_NONE && !reader->failed;
          object = next_mark(&field->walkers, object + 1)) {

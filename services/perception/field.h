@@ -29,6 +29,9 @@ typedef struct lz_watcher {
     uint32_t character;
     uint32_t sense;
     uint32_t period; // In ticks.
+    uint32_t cell;   // While it is calm and on the map: it is in this cell's list. Else LZ_NONE.
+    uint32_t next;   // Its neighbours in that list, or LZ_NONE.
+    uint32_t previous;
     lz_tracks tracks;
 } lz_watcher;
 
@@ -63,12 +66,13 @@ typedef struct lz_field {
     LZ_ARRAY(lz_watcher) watchers;
     lz_ids first_watchers; // By object, and one more at the end.
     lz_marks restless;     // The watchers that are to look again.
-    bool *roused; // By cell: true only if all its watchers are restless. It changes no result.
+    // These two change no result.
+    uint32_t *calm; // By cell: the first of its watchers that are not restless, or LZ_NONE.
+    lz_ids turns;   // By watcher: it has no turn to look before this tick.
 
     // For the step under way.
     lz_outbox *outbox;
     lz_cells changed;
-    lz_cells stirred;
     bool rules_stirred;
     lz_ids due; // Walkers, and later watchers.
     lz_ids objects;

@@ -1,4 +1,5 @@
 #include "commands.h"
+#include "host/footprint.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -64,6 +65,7 @@ static lz_exit dispatch(int count, char **words)
 
 int main(int count, char **words)
 {
+    lz_footprint_limit();
     lz_exit status = dispatch(count - 1, words + 1);
     if (fflush(stdout) != 0 && errno != EPIPE) {
         status = lz_command_error("cannot write the output: %s", strerror(errno));

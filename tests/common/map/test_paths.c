@@ -67,6 +67,9 @@ static void test_path_is_as_short_as_dijkstras_and_cuts_no_corner(void **state)
         uint64_t *lengths = flood(map, footing, from);
         for (int i = 0; i < 15; i++) {
             lz_tile to = lz_test_floor(map, &rng);
+            if (lz_path_is_direct(map, footing, from, to)) {
+                assert_int_equal(lengths[lz_map_cell(map, to)], lz_octile(from, to));
+            }
             corners.count = 0;
             uint64_t length = lz_path_find(&finder, map, footing, from, to, &corners);
             if (length != lengths[lz_map_cell(map, to)]) {
@@ -149,6 +152,11 @@ static void test_leg_gives_a_tile_and_a_facing_for_every_tick(void **state)
     assert_int_equal(lz_leg_pose(&leg, 10, 129).facing, LZ_EAST);
     assert_int_equal(lz_leg_pose(&leg, 10, 130).tile, lz_tile_at(5, 2));
     assert_int_equal(lz_leg_pose(&leg, 10, 130).facing, LZ_NORTH);
+    for (uint32_t tick = 100, until = 0; tick < 130; tick = until) {
+        lz_tile tile = lz_leg_pose_until(&leg, 10, tick, &until).tile;
+        assert_int_equal(lz_leg_pose(&leg, 10, until - 1).tile, tile);
+        assert_int_not_equal(lz_leg_pose(&leg, 10, until).tile, tile);
+    }
 }
 
 static void test_sight_is_stopped_by_walls_and_shut_doors_but_not_by_gaps(void **state)

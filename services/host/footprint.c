@@ -1,0 +1,21 @@
+#include "host/footprint.h"
+
+#include <stdlib.h>
+
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
+enum {
+    // Above the frames of an ordinary tick, which would pay for fresh pages every time.
+    LARGE_BLOCK_BYTES = 2 << 20,
+    SPARE_BYTES = 4 << 20,
+};
+
+void lz_footprint_limit(void)
+{
+#ifdef __GLIBC__
+    mallopt(M_MMAP_THRESHOLD, LARGE_BLOCK_BYTES);
+    mallopt(M_TRIM_THRESHOLD, SPARE_BYTES);
+#endif
+}
