@@ -3,6 +3,7 @@
 #pragma once
 
 #include "wire/event.h"
+#include "wire/loading.h"
 #include "wire/messages.h"
 #include "wire/reply.h"
 
@@ -37,4 +38,10 @@ typedef struct lz_actor_type {
     /// Optional. Answers a client's request, which may hold anything, and changes nothing that the
     /// run can see. `character` is the one that the request names, or LZ_NONE.
     json_t *(*answer)(void *actor, uint32_t character, const json_t *request);
+
+    /// Optional. The state by name, for a later build or an edited story. Both get an actor that is
+    /// thrown away after its next snapshot: `save` one that was just restored, with the mail that
+    /// it has yet to read, and `load` a new one.
+    void (*save)(void *actor, lz_saving *saving, lz_reader inbox);
+    void (*load)(void *actor, lz_loading *loading);
 } lz_actor_type;

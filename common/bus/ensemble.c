@@ -107,6 +107,11 @@ lz_ensemble lz_ensemble_make(const lz_production *production)
     return (lz_ensemble){{submit, await}, production};
 }
 
+void *lz_ensemble_actor(lz_ensemble *ensemble, uint32_t actor)
+{
+    return summon(ensemble, actor);
+}
+
 void lz_ensemble_free(lz_ensemble *ensemble)
 {
     for (uint32_t actor = 0; actor < LZ_ACTORS; actor++) {

@@ -27,4 +27,7 @@ lz_ensemble lz_ensemble_make(const lz_production *production);
 
 void lz_ensemble_perform(lz_ensemble *ensemble, lz_job *job);
 
+/// The actor itself, which is made now if it has had no job.
+void *lz_ensemble_actor(lz_ensemble *ensemble, uint32_t actor);
+
 void lz_ensemble_free(lz_ensemble *ensemble);

@@ -41,10 +41,12 @@ typedef enum lz_mail_kind {
     // To the director. direction.h has its letters.
     LZ_MAIL_WATCH,
     LZ_MAIL_TREE,
+    LZ_MAIL_REVIEW, // After a load by name: it is to check its course. There is no body.
     LZ_MAIL_REPORT,
     LZ_MAIL_REPAIR,
     // To a mind.
     LZ_MAIL_BELIEVE,
+    LZ_MAIL_RESUME, // After a load by name: every decider is to look afresh. There is no body.
     LZ_MAIL_SIGHT,
     LZ_MAIL_LESSON,
     LZ_MAIL_DID,

@@ -106,6 +106,8 @@ static void receive(lz_director *self, lz_mail *mail, lz_term *last_act)
         lz_report report;
         LZ_RECEIVE(mail, &report);
         lz_director_take_report(self, &report);
+    } else if (mail->kind == LZ_MAIL_REVIEW) {
+        self->has_news = true;
     } else if (mail->kind == LZ_MAIL_REPAIR) {
         hear(self, mail);
     } else if (self->phase == LZ_PLOT_UNOPENED) {
@@ -207,4 +209,6 @@ const lz_actor_type lz_director_actor = {.create = create,
                                          .step = step,
                                          .snapshot = snapshot,
                                          .restore = restore,
-                                         .answer = answer};
+                                         .answer = answer,
+                                         .save = lz_director_save,
+                                         .load = lz_director_load};

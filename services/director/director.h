@@ -58,6 +58,10 @@ bool lz_director_steer(lz_director *self);
 /// Tells the world which of the player's actions are to fail. Returns likewise.
 bool lz_director_guard(lz_director *self);
 
+// saves.c
+void lz_director_save(void *actor, lz_saving *saving, lz_reader inbox);
+void lz_director_load(void *actor, lz_loading *loading);
+
 // orders.c
 /// Gives the orders for the steps that are ready, and takes back any others.
 void lz_director_give_orders(lz_director *self);

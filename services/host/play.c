@@ -2,6 +2,7 @@
 
 #include "argument/actor.h"
 #include "director/actor.h"
+#include "host/saves/save.h"
 #include "mind/actor.h"
 #include "perception/actor.h"
 #include "planner/actor.h"
@@ -33,15 +34,45 @@ bool lz_play_prepare(lz_play *play, uint64_t seed, uint32_t rate, uint32_t crowd
     return diags->errors == 0;
 }
 
-bool lz_play_recorded(lz_play *play, const char *path, bool to_resume, lz_diags *diags)
+static bool open_take(lz_play *play, const char *path, uint32_t take, bool to_resume,
+                      lz_diags *diags)
 {
     const lz_premise *premise = &play->premise;
     play->recording =
-        lz_recording_open(path, LZ_NONE, to_resume, &play->bundle, &play->premise, diags);
-    return play->recording != NULL &&
-           lz_play_prepare(play, premise->seed, premise->rate, premise->crowd_size, diags) &&
-           (premise->scenario == NULL ||
-            lz_play_scenario(play, premise->scenario, diags) != LZ_NONE);
+        lz_recording_open(path, take, to_resume, &play->bundle, &play->premise, diags);
+    if (play->recording == NULL ||
+        !lz_play_prepare(play, premise->seed, premise->rate, premise->crowd_size, diags)) {
+        return false;
+    }
+    uint32_t scenario =
+        premise->scenario != NULL ? lz_play_scenario(play, premise->scenario, diags) : LZ_NONE;
+    if (diags->errors == 0 && premise->save != NULL &&
+        lz_save_fit(play, scenario, premise->save, premise->save_length,
+                    "the save in the recording", diags)) {
+        lz_recording_open_with(play->recording, &play->opening.snapshot);
+    }
+    return diags->errors == 0;
+}
+
+bool lz_play_recorded(lz_play *play, const char *path, bool to_resume, lz_diags *diags)
+{
+    return open_take(play, path, LZ_NONE, to_resume, diags);
+}
+
+bool lz_play_recorded_take(lz_play *play, const char *path, uint32_t take, lz_diags *diags)
+{
+    return open_take(play, path, take, false, diags);
+}
+
+bool lz_play_recorded_at(lz_play *play, const char *path, uint32_t tick, lz_diags *diags)
+{
+    lz_bundle unused = {0};
+    lz_recording *recording =
+        lz_recording_open(path, LZ_NONE, false, &unused, &(lz_premise){0}, diags);
+    uint32_t take = recording != NULL ? lz_recording_take_of(recording, tick) : LZ_NONE;
+    lz_recording_close(&recording, true, diags);
+    lz_bundle_free(&unused);
+    return diags->errors == 0 && open_take(play, path, take, false, diags);
 }
 
 void lz_play_send(const lz_play *play, lz_words *welcome)
@@ -91,6 +122,14 @@ uint32_t lz_play_scenario(const lz_play *play, const char *name, lz_diags *diags
     return scenario;
 }
 
+void lz_opening_free(lz_opening *opening)
+{
+    LZ_FREE(&opening->save);
+    LZ_FREE(&opening->snapshot);
+    json_decref(opening->report);
+    opening->report = NULL;
+}
+
 void lz_play_free(lz_play *play)
 {
     for (int service = 0; service < LZ_WORKER_SERVICES; service++) {
@@ -101,4 +140,5 @@ void lz_play_free(lz_play *play)
     lz_story_destroy(&play->story);
     lz_bundle_free(&play->bundle);
     LZ_FREE(&play->tree);
+    lz_opening_free(&play->opening);
 }

@@ -5,6 +5,7 @@
 #include "mind/control.h"
 #include "mind/decider.h"
 #include "mind/routine/deeds.h"
+#include "mind/saves/saves.h"
 #include "mind/script/script.h"
 #include "mind/senses/senses.h"
 #include "mind/switch/switch.h"
@@ -196,6 +197,8 @@ static void receive(shard *self, lz_thought *thought, lz_mail mail)
         lz_autoplay autoplay;
         LZ_RECEIVE(&mail, &autoplay);
         thought->character->autoplay = autoplay.on != 0;
+    } else if (mail.kind == LZ_MAIL_RESUME) {
+        thought->character->is_new = true;
     } else if (mail.kind == LZ_MAIL_ENDED) {
         lz_ended ended;
         LZ_RECEIVE(&mail, &ended);
@@ -410,6 +413,37 @@ lz_thought lz_mind_thought(void *actor, uint32_t character)
     return thought;
 }
 
+// The mail is read first, so that what has ended is not done again.
+static void save(void *actor, lz_saving *saving, lz_reader inbox)
+{
+    shard *self = actor;
+    lz_outbox unheard = {0};
+    self->thought.tick = saving->tick;
+    self->thought.outbox = &unheard;
+    for (lz_mail mail; self->has_begun && lz_mail_next(&inbox, &mail);) {
+        deliver(self, &mail);
+    }
+    for (uint32_t i = 0; self->has_begun && i < self->characters.count; i++) {
+        if (self->characters.items[i].role != NULL) {
+            lz_character_save(attend(self, i), saving);
+        }
+    }
+    LZ_FREE(&unheard.words);
+}
+
+static void load(void *actor, lz_loading *loading)
+{
+    shard *self = actor;
+    self->has_begun = true;
+    self->thought.tick = loading->tick;
+    self->thought.outbox = &loading->outbox;
+    for (uint32_t i = 0; i < self->characters.count; i++) {
+        if (self->characters.items[i].role != NULL) {
+            lz_character_load(attend(self, i), loading);
+        }
+    }
+}
+
 static json_t *answer(void *actor, uint32_t character, const json_t *request)
 {
     lz_thought thought = lz_mind_thought(actor, character);
@@ -419,5 +453,5 @@ static json_t *answer(void *actor, uint32_t character, const json_t *request)
                : lz_beliefs_describe(thought.story, thought.character);
 }
 
-const lz_actor_type lz_mind_actor = {prepare, release,  create,  destroy,
-                                     step,    snapshot, restore, answer};
+const lz_actor_type lz_mind_actor = {prepare,  release, create, destroy, step,
+                                     snapshot, restore, answer, save,    load};

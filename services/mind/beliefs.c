@@ -68,10 +68,18 @@ static void apply(lz_thought *thought, const lz_effects *effects, const lz_bindi
     LZ_FREE(&wanted);
 }
 
+void lz_beliefs_take_role(lz_thought *thought)
+{
+    const lz_role *role = thought->character->role;
+    lz_bindings self = lz_thought_self(thought);
+    for (uint32_t i = 0; i < role->believes.count; i++) {
+        apply(thought, &role->believes.items[i], &self, LZ_ORIGIN_STORY, LZ_NOTHING);
+    }
+}
+
 void lz_beliefs_start(lz_thought *thought)
 {
     const lz_story *story = thought->story;
-    const lz_role *role = thought->character->role;
     lz_bindings self = lz_thought_self(thought);
     for (uint32_t relation = 0; relation < lz_relation(story->predicates.count, false);
          relation++) {
@@ -86,9 +94,7 @@ void lz_beliefs_start(lz_thought *thought)
                               LZ_NOTHING);
         }
     }
-    for (uint32_t i = 0; i < role->believes.count; i++) {
-        apply(thought, &role->believes.items[i], &self, LZ_ORIGIN_STORY, LZ_NOTHING);
-    }
+    lz_beliefs_take_role(thought);
 }
 
 static bool is_stranger(const lz_thought *thought, const lz_entry *belief)

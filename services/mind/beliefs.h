@@ -6,6 +6,9 @@
 /// Gives a new character the facts about itself, and its role's beliefs.
 void lz_beliefs_start(lz_thought *thought);
 
+/// Gives it just its role's beliefs.
+void lz_beliefs_take_role(lz_thought *thought);
+
 /// A removal may have LZ_NOTHING for an argument, and then removes every match.
 void lz_beliefs_change(lz_thought *thought, const lz_change *change, lz_origin origin,
                        lz_value from);

@@ -1,6 +1,6 @@
 #include "perception/actor.h"
 
-#include "perception/field.h"
+#include "perception/saves.h"
 
 typedef struct perception {
     const lz_story *story;
@@ -285,5 +285,21 @@ static void restore(void *actor, lz_reader *reader)
     }
 }
 
-const lz_actor_type lz_perception_actor = {
-    .create = create, .destroy = destroy, .step = step, .snapshot = snapshot, .restore = restore};
+static void save(void *actor, lz_saving *saving, lz_reader inbox)
+{
+    (void)inbox;
+    lz_field_save(((perception *)actor)->field, saving);
+}
+
+static void load(void *actor, lz_loading *loading)
+{
+    lz_field_load(((perception *)actor)->field, loading);
+}
+
+const lz_actor_type lz_perception_actor = {.create = create,
+                                           .destroy = destroy,
+                                           .step = step,
+                                           .snapshot = snapshot,
+                                           .restore = restore,
+                                           .save = save,
+                                           .load = load};

@@ -1,6 +1,7 @@
 #include "stage/scenario.h"
 
 #include "facts/match.h"
+#include "stage/rehearsal.h"
 #include "stage/state.h"
 #include "story/writing.h"
 
@@ -9,43 +10,6 @@
 enum {
     SETTLING_TICKS = 10
 }; // Or a second, if that is more.
-
-/// An event that shows the sign of a cue that is still to come. It is a record.
-typedef struct sighting {
-    uint32_t cue;
-    uint32_t event;
-} sighting;
-
-/// It is a record.
-typedef struct tally {
-    uint32_t times;
-    uint32_t holds; // For facts: whether they held at the last look.
-} tally;
-
-/// It is a record.
-typedef struct position {
-    uint32_t status;
-    uint32_t cue;
-    uint32_t entered; // 1 once the cue has begun.
-    uint32_t deadline;
-    uint32_t act;     // The act that a `do` waits for, or 0.
-    uint32_t settled; // The earliest tick at which it may end.
-    uint32_t events;  // How many it has observed.
-    uint32_t mark;    // Only later events meet an expectation, so expectations are met in order.
-} position;
-
-struct lz_rehearsal {
-    const lz_story *story;
-    const lz_scenario *scenario;
-    uint32_t index;
-    uint32_t rate;
-    uint32_t settling; // Ticks that the story gets to react before its signs are counted up.
-    position at;
-    LZ_ARRAY(tally) tallies; // By cue.
-    LZ_ARRAY(sighting) sightings;
-    lz_store truth; // Kept up from the events.
-    lz_store public;
-};
 
 lz_rehearsal *lz_rehearsal_create(const lz_story *story, uint32_t scenario, uint32_t rate)
 {
@@ -125,7 +89,7 @@ void lz_rehearsal_observe(lz_rehearsal *self, const lz_event *event)
         if (shows(cue, event)) {
             self->tallies.items[i].times++;
             if (cue->kind == LZ_CUE_EXPECT && i >= self->at.cue) {
-                LZ_PUSH(&self->sightings, (sighting){i, self->at.events});
+                LZ_PUSH(&self->sightings, (lz_sighting){i, self->at.events});
             }
         }
     }
@@ -140,7 +104,7 @@ static bool facts_hold(lz_rehearsal *self, const lz_cue *cue)
 static bool is_met(lz_rehearsal *self, const lz_cue *cue)
 {
     for (uint32_t i = 0; i < self->sightings.count; i++) {
-        sighting seen = self->sightings.items[i];
+        lz_sighting seen = self->sightings.items[i];
         if (seen.cue == self->at.cue && seen.event > self->at.mark) {
             self->at.mark = seen.event;
             return true;
@@ -171,7 +135,7 @@ static void check_counts(lz_rehearsal *self, lz_stage *stage, bool at_the_end)
 {
     for (uint32_t i = 0; i < self->scenario->cues.count && self->at.status == LZ_STARTED; i++) {
         const lz_cue *cue = &self->scenario->cues.items[i];
-        tally *count = &self->tallies.items[i];
+        lz_cue_tally *count = &self->tallies.items[i];
         if (cue->kind != LZ_CUE_COUNT) {
             continue;
         }

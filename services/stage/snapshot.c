@@ -43,6 +43,7 @@ bool lz_stage_snapshot(lz_stage *stage, lz_words *words)
     lz_words_put_record(words, stage->digest, sizeof stage->digest);
     lz_words_put_record(words, stage->wakes, sizeof stage->wakes);
     LZ_PUT_RECORDS(words, &stage->waiting);
+    lz_words_put_ids(words, &stage->overture.words);
     for (uint32_t actor = 0; actor < LZ_ACTORS; actor++) {
         lz_words_put_ids(words, &stage->mailboxes[actor]);
     }
@@ -68,6 +69,7 @@ bool lz_stage_restore(lz_stage *stage, lz_reader *reader)
     lz_read_record(reader, stage->digest, sizeof stage->digest);
     lz_read_record(reader, stage->wakes, sizeof stage->wakes);
     LZ_READ_RECORDS(reader, &stage->waiting);
+    lz_read_ids(reader, &stage->overture.words);
     for (uint32_t actor = 0; actor < LZ_ACTORS; actor++) {
         lz_read_ids(reader, &stage->mailboxes[actor]);
     }

@@ -48,6 +48,7 @@ void lz_stage_destroy(lz_stage **stage)
     lz_rehearsal_destroy(&gone->rehearsal);
     LZ_FREE(&gone->batches);
     LZ_FREE(&gone->waiting);
+    LZ_FREE(&gone->overture.words);
     LZ_FREE(&gone->running);
     LZ_FREE(&gone->line);
     LZ_FREE(&gone->spare_line);
@@ -188,6 +189,7 @@ static bool run_phases(lz_stage *stage)
 
 bool lz_stage_tick(lz_stage *stage)
 {
+    lz_stage_post_own(stage, &stage->overture);
     if (stage->rehearsal != NULL && stage->tick == 0) {
         lz_rehearsal_advance(stage->rehearsal, stage, 0);
     }

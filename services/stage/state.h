@@ -35,6 +35,7 @@ struct lz_stage {
     uint32_t wakes[LZ_STATEFUL_ACTORS];
     LZ_ARRAY(lz_batch) batches; // Under way, the first due first. Between ticks all are plans.
     LZ_ARRAY(lz_act) waiting;   // Major acts that wait for their turn.
+    lz_outbox overture;         // The events of a load by name, which open the next tick.
     lz_rehearsal *rehearsal;    // The scenario being played, or NULL.
 
     // For the tick under way.

@@ -71,7 +71,7 @@ static uint32_t step(void *actor, uint32_t tick, lz_reader inbox, lz_outbox *out
     world->tick = tick;
     world->outbox = outbox;
     if (tick == 0) {
-        lz_world_open(world);
+        lz_world_fire_rules(world, 0, world->story->general_rules.count);
     }
     // Cancels and choices were decided a tick ago, so they come before the acts that end now. They
     // are read again below, for the acts that arrive in this very batch.
@@ -154,4 +154,6 @@ const lz_actor_type lz_world_actor = {.create = create,
                                       .step = step,
                                       .snapshot = snapshot,
                                       .restore = restore,
-                                      .answer = answer};
+                                      .answer = answer,
+                                      .save = lz_world_save,
+                                      .load = lz_world_load};

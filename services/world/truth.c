@@ -212,21 +212,26 @@ void lz_world_apply(lz_world *world, const lz_effects *effects, const lz_binding
     LZ_FREE(&done);
 }
 
-void lz_world_change(lz_world *world, const lz_change *change, lz_value performer)
+void lz_world_change_all(lz_world *world, lz_changes *wanted, lz_value performer)
 {
-    lz_changes wanted = {0};
     lz_changes done = {0};
-    LZ_PUSH(&wanted, *change);
-    make_changes(world, &wanted, performer, &done);
+    make_changes(world, wanted, performer, &done);
     fire_to_fixed_point(world, newly_true(world, &done));
-    LZ_FREE(&wanted);
     LZ_FREE(&done);
 }
 
-void lz_world_open(lz_world *world)
+void lz_world_change(lz_world *world, const lz_change *change, lz_value performer)
+{
+    lz_changes wanted = {0};
+    LZ_PUSH(&wanted, *change);
+    lz_world_change_all(world, &wanted, performer);
+    LZ_FREE(&wanted);
+}
+
+void lz_world_fire_rules(lz_world *world, uint32_t first, uint32_t end)
 {
     seeding search = {world};
-    for (search.rule = 0; search.rule < world->story->general_rules.count; search.rule++) {
+    for (search.rule = first; search.rule < end; search.rule++) {
         lz_match_each(&world->view, &world->story->general_rules.items[search.rule].condition,
                       &(lz_bindings){0}, note_match, &search);
     }

@@ -83,8 +83,14 @@ void lz_world_apply(lz_world *world, const lz_effects *effects, const lz_binding
                     lz_value performer);
 /// Likewise for one change.
 void lz_world_change(lz_world *world, const lz_change *change, lz_value performer);
-/// Fires the general rules that hold at the start.
-void lz_world_open(lz_world *world);
+/// Likewise for several at once. It may add to them.
+void lz_world_change_all(lz_world *world, lz_changes *wanted, lz_value performer);
+/// Fires those of the general rules from `first` to before `end` that hold, as at the start.
+void lz_world_fire_rules(lz_world *world, uint32_t first, uint32_t end);
+
+// saves.c
+void lz_world_save(void *actor, lz_saving *saving, lz_reader inbox);
+void lz_world_load(void *actor, lz_loading *loading);
 
 // acts.c
 void lz_world_request(lz_world *world, const lz_act *act);

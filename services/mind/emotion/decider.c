@@ -4,35 +4,13 @@
 
 #include "mind/beliefs.h"
 #include "mind/emotion/curves.h"
-#include "mind/emotion/feelings.h"
-#include "mind/triggers.h"
+#include "mind/emotion/levels.h"
 #include "story/writing.h"
 
 enum {
     STEP = 50,
     QUEUED_MAX = 64
 };
-
-/// It is a record.
-typedef struct level {
-    uint32_t peak;
-    uint32_t since;
-    uint32_t shown; // What the belief says, unless a lesson has just changed that.
-} level;
-
-/// It is a record.
-typedef struct queued {
-    lz_feeling stimulus;
-    uint32_t stirrer;
-} queued;
-
-typedef struct feelings {
-    LZ_ARRAY(level) levels; // For each of the role's emotions.
-    LZ_ARRAY(queued) queue;
-    lz_triggers triggers;
-    bool unsettled; // Whether the appraisals have yet to see what they did to the emotions.
-    lz_shock shock; // For the thought under way.
-} feelings;
 
 static const lz_psyche *psyche_of(const lz_thought *thought)
 {
@@ -58,16 +36,16 @@ uint32_t lz_feelings_intensity(const lz_thought *thought, lz_value emotion)
 
 void lz_feelings_stir(lz_thought *thought, lz_feeling stimulus, lz_stirrer stirrer)
 {
-    feelings *self = thought->character->states[LZ_DECIDER_EMOTION];
+    lz_feelings *self = thought->character->states[LZ_DECIDER_EMOTION];
     if (self != NULL && self->queue.count < QUEUED_MAX) {
-        LZ_PUSH(&self->queue, (queued){stimulus, stirrer});
+        LZ_PUSH(&self->queue, (lz_stimulus){stimulus, stirrer});
         lz_thought_wake_at(thought, thought->tick + 1);
     }
 }
 
 const lz_shock *lz_feelings_shock(const lz_thought *thought)
 {
-    const feelings *self = thought->character->states[LZ_DECIDER_EMOTION];
+    const lz_feelings *self = thought->character->states[LZ_DECIDER_EMOTION];
     return self != NULL && self->shock.rise.amount > 0 ? &self->shock : NULL;
 }
 
@@ -82,7 +60,7 @@ static bool serves(const lz_story *story, const lz_role *role, lz_ids *watched)
     return psyche->emotions.count > 0;
 }
 
-static uint64_t faded(const lz_thought *thought, const lz_emotion *emotion, const level *state)
+static uint64_t faded(const lz_thought *thought, const lz_emotion *emotion, const lz_level *state)
 {
     return (uint64_t)(thought->tick - state->since) * emotion->traits[LZ_TRAIT_FADES] /
            thought->setup->rate;
@@ -105,7 +83,7 @@ static void report(lz_thought *thought, lz_value emotion, uint32_t intensity, co
                               .text = cause});
 }
 
-static void note_shock(feelings *self, const lz_shock *shock)
+static void note_shock(lz_feelings *self, const lz_shock *shock)
 {
     if (shock->rise.amount > self->shock.rise.amount) {
         self->shock = *shock;
@@ -113,18 +91,18 @@ static void note_shock(feelings *self, const lz_shock *shock)
 }
 
 // Returns the rise, which is 0 if the character lacks the emotion.
-static lz_shock stimulate(lz_thought *thought, feelings *self, lz_feeling stimulus,
+static lz_shock stimulate(lz_thought *thought, lz_feelings *self, lz_feeling stimulus,
                           const char *cause)
 {
     const lz_psyche *psyche = psyche_of(thought);
     for (uint32_t i = 0; i < psyche->emotions.count; i++) {
         const lz_emotion *emotion = &psyche->emotions.items[i];
-        level *state = &self->levels.items[i];
+        lz_level *state = &self->levels.items[i];
         uint32_t rise =
             emotion->name == stimulus.emotion ? lz_emotion_response(emotion, stimulus.amount) : 0;
         if (rise > 0) {
             uint32_t now = toward_rest(emotion, state->peak, faded(thought, emotion, state));
-            *state = (level){within_one(now + rise), thought->tick, state->shown};
+            *state = (lz_level){within_one(now + rise), thought->tick, state->shown};
             report(thought, emotion->name, state->peak, cause);
             return (lz_shock){{emotion->name, rise}, emotion->traits[LZ_TRAIT_POSITIVE] != 0};
         }
@@ -134,8 +112,8 @@ static lz_shock stimulate(lz_thought *thought, feelings *self, lz_feeling stimul
 
 // `believes` and lessons may set a feeling outright. Returns the intensity that it believes,
 // or LZ_NOTHING.
-static lz_value adopt_belief(lz_thought *thought, feelings *self, const lz_emotion *emotion,
-                             level *state)
+static lz_value adopt_belief(lz_thought *thought, lz_feelings *self, const lz_emotion *emotion,
+                             lz_level *state)
 {
     lz_term key = feeling_fact(thought, emotion->name, LZ_NOTHING);
     lz_walk walk = lz_view_walk(&thought->view, &key);
@@ -151,7 +129,7 @@ static lz_value adopt_belief(lz_thought *thought, feelings *self, const lz_emoti
                                      emotion->traits[LZ_TRAIT_POSITIVE] != 0,
                                      {from != key.args[0] ? from : LZ_NOTHING}});
     }
-    *state = (level){believed, thought->tick, believed};
+    *state = (lz_level){believed, thought->tick, believed};
     return value;
 }
 
@@ -160,13 +138,13 @@ static void believe(lz_thought *thought, const lz_term *fact)
     lz_beliefs_change(thought, &(lz_change){*fact, true}, LZ_ORIGIN_SELF, LZ_NOTHING);
 }
 
-static void publish(lz_thought *thought, feelings *self, lz_value *believed)
+static void publish(lz_thought *thought, lz_feelings *self, lz_value *believed)
 {
     const lz_psyche *psyche = psyche_of(thought);
     uint32_t intensities[2][LZ_EMOTIONS_MAX] = {0};
     for (uint32_t i = 0; i < psyche->emotions.count; i++) {
         const lz_emotion *emotion = &psyche->emotions.items[i];
-        level *state = &self->levels.items[i];
+        lz_level *state = &self->levels.items[i];
         state->shown =
             toward_rest(emotion, state->peak, faded(thought, emotion, state) / STEP * STEP);
         intensities[emotion->traits[LZ_TRAIT_POSITIVE]][i] = state->shown;
@@ -205,7 +183,7 @@ static void find_culprits(const lz_thought *thought, const lz_bindings *bindings
     shock->culprits[0] = count > 0 ? shock->culprits[0] : place;
 }
 
-static void appraise(lz_thought *thought, feelings *self, const lz_appraisal *appraisal,
+static void appraise(lz_thought *thought, lz_feelings *self, const lz_appraisal *appraisal,
                      const lz_bindings *bindings)
 {
     lz_text cause = {0};
@@ -220,7 +198,7 @@ static void appraise(lz_thought *thought, feelings *self, const lz_appraisal *ap
 }
 
 // Returns whether any fired.
-static bool check_appraisals(lz_thought *thought, feelings *self)
+static bool check_appraisals(lz_thought *thought, lz_feelings *self)
 {
     const lz_ids *own = &psyche_of(thought)->appraisals;
     lz_matches fresh = {0};
@@ -240,10 +218,10 @@ static bool check_appraisals(lz_thought *thought, feelings *self)
     return fired;
 }
 
-static void take_queue(lz_thought *thought, feelings *self)
+static void take_queue(lz_thought *thought, lz_feelings *self)
 {
     for (uint32_t i = 0; i < self->queue.count; i++) {
-        const queued *next = &self->queue.items[i];
+        const lz_stimulus *next = &self->queue.items[i];
         bool recalled = next->stirrer == LZ_STIRRED_BY_MEMORY;
         lz_shock shock =
             stimulate(thought, self, next->stimulus, recalled ? "a memory" : "a script");
@@ -255,7 +233,7 @@ static void take_queue(lz_thought *thought, feelings *self)
 }
 
 static uint32_t next_step_at(const lz_thought *thought, const lz_emotion *emotion,
-                             const level *state)
+                             const lz_level *state)
 {
     uint64_t fades = emotion->traits[LZ_TRAIT_FADES];
     if (fades == 0 || state->shown == emotion->traits[LZ_TRAIT_RESTS]) {
@@ -269,12 +247,12 @@ static uint32_t next_step_at(const lz_thought *thought, const lz_emotion *emotio
 static void think(lz_thought *thought, void *state, lz_proposals *proposals)
 {
     (void)proposals;
-    feelings *self = state;
+    lz_feelings *self = state;
     const lz_psyche *psyche = psyche_of(thought);
     self->shock = (lz_shock){0};
     while (self->levels.count < psyche->emotions.count) {
         uint32_t rest = psyche->emotions.items[self->levels.count].traits[LZ_TRAIT_RESTS];
-        LZ_PUSH(&self->levels, (level){rest, thought->tick, rest});
+        LZ_PUSH(&self->levels, (lz_level){rest, thought->tick, rest});
     }
     lz_value believed[LZ_EMOTIONS_MAX] = {0};
     for (uint32_t i = 0; i < psyche->emotions.count; i++) {
@@ -296,7 +274,7 @@ static void think(lz_thought *thought, void *state, lz_proposals *proposals)
 
 static void snapshot(const void *state, lz_words *words)
 {
-    const feelings *self = state;
+    const lz_feelings *self = state;
     LZ_PUT_RECORDS(words, &self->levels);
     LZ_PUT_RECORDS(words, &self->queue);
     LZ_PUT_RECORDS(words, &self->triggers);
@@ -305,7 +283,7 @@ static void snapshot(const void *state, lz_words *words)
 
 static void restore(void *state, lz_reader *reader)
 {
-    feelings *self = state;
+    lz_feelings *self = state;
     LZ_READ_RECORDS(reader, &self->levels);
     LZ_READ_RECORDS(reader, &self->queue);
     LZ_READ_RECORDS(reader, &self->triggers);
@@ -314,12 +292,12 @@ static void restore(void *state, lz_reader *reader)
 
 static void release(void *state)
 {
-    feelings *self = state;
+    lz_feelings *self = state;
     LZ_FREE(&self->levels);
     LZ_FREE(&self->queue);
     LZ_FREE(&self->triggers);
 }
 
-const lz_decider lz_emotion_decider = {sizeof(feelings),   serves,
-                                       .think = think,     .snapshot = snapshot,
-                                       .restore = restore, .release = release};
+const lz_decider lz_emotion_decider = {sizeof(lz_feelings), serves,
+                                       .think = think,      .snapshot = snapshot,
+                                       .restore = restore,  .release = release};

@@ -1,13 +1,8 @@
 // Reflexes: a condition becomes true and the character reacts in that tick, with no argument.
 #include "mind/decider.h"
 
-#include "mind/triggers.h"
+#include "mind/reflex/reflexes.h"
 #include "story/writing.h"
-
-typedef struct reflexes {
-    lz_triggers triggers;
-    lz_proposals reactions; // Each stays until it has been performed.
-} reflexes;
 
 static bool serves(const lz_story *story, const lz_role *role, lz_ids *watched)
 {
@@ -18,7 +13,7 @@ static bool serves(const lz_story *story, const lz_role *role, lz_ids *watched)
     return role->reflexes.count > 0;
 }
 
-static void react(lz_thought *thought, reflexes *self, const lz_reflex *reflex,
+static void react(lz_thought *thought, lz_reflexes *self, const lz_reflex *reflex,
                   const lz_bindings *bindings)
 {
     lz_term goal = lz_pattern_fill(&reflex->goal, bindings);
@@ -41,7 +36,7 @@ static void react(lz_thought *thought, reflexes *self, const lz_reflex *reflex,
 
 static void think(lz_thought *thought, void *state, lz_proposals *proposals)
 {
-    reflexes *self = state;
+    lz_reflexes *self = state;
     const lz_ids *own = &thought->character->role->reflexes;
     lz_matches fresh = {0};
     for (uint32_t i = 0; i < own->count; i++) {
@@ -64,7 +59,7 @@ static void ended(lz_thought *thought, void *state, uint32_t key, lz_status stat
 {
     (void)thought;
     (void)status;
-    reflexes *self = state;
+    lz_reflexes *self = state;
     for (uint32_t i = self->reactions.count; i-- > 0;) {
         if (self->reactions.items[i].key == key) {
             LZ_REMOVE(&self->reactions, i);
@@ -74,26 +69,26 @@ static void ended(lz_thought *thought, void *state, uint32_t key, lz_status stat
 
 static void snapshot(const void *state, lz_words *words)
 {
-    const reflexes *self = state;
+    const lz_reflexes *self = state;
     LZ_PUT_RECORDS(words, &self->triggers);
     LZ_PUT_RECORDS(words, &self->reactions);
 }
 
 static void restore(void *state, lz_reader *reader)
 {
-    reflexes *self = state;
+    lz_reflexes *self = state;
     LZ_READ_RECORDS(reader, &self->triggers);
     LZ_READ_RECORDS(reader, &self->reactions);
 }
 
 static void release(void *state)
 {
-    reflexes *self = state;
+    lz_reflexes *self = state;
     LZ_FREE(&self->triggers);
     LZ_FREE(&self->reactions);
 }
 
-const lz_decider lz_reflex_decider = {sizeof(reflexes),     serves,
+const lz_decider lz_reflex_decider = {sizeof(lz_reflexes),  serves,
                                       .think = think,       .ended = ended,
                                       .snapshot = snapshot, .restore = restore,
                                       .release = release};

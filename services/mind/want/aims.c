@@ -20,15 +20,20 @@ bool lz_aim_holds(const lz_thought *thought, const lz_aim *aim)
     return lz_match_first(&thought->view, &lz_aim_want(thought, aim)->goal, &bindings);
 }
 
-// Only the goal's own variables tell one aim from another.
-static lz_aim aim_from(const lz_thought *thought, uint32_t want, const lz_bindings *bindings)
+uint32_t lz_want_variables(const lz_want *want)
 {
-    lz_aim aim = {.want = want};
-    const lz_condition *goal = &lz_aim_want(thought, &aim)->goal;
+    const lz_condition *goal = &want->goal;
     uint32_t used = 1U << LZ_SELF;
     for (uint32_t i = 0; i < goal->count; i++) {
         used |= lz_pattern_variables(&goal->tests[i].pattern) | goal->tests[i].inputs;
     }
+    return used;
+}
+
+static lz_aim aim_from(const lz_thought *thought, uint32_t want, const lz_bindings *bindings)
+{
+    lz_aim aim = {.want = want};
+    uint32_t used = lz_want_variables(lz_aim_want(thought, &aim));
     for (uint32_t i = 0; i < LZ_VARIABLES_MAX; i++) {
         aim.bindings.values[i] = (used >> i & 1) != 0 ? bindings->values[i] : LZ_NOTHING;
     }

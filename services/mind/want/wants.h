@@ -34,6 +34,9 @@ typedef struct lz_wants {
     lz_terms steps; // What is left of the plan.
 } lz_wants;
 
+/// The variables of a want's goal, and `Self`. Only they tell one aim from another.
+uint32_t lz_want_variables(const lz_want *want);
+
 const lz_want *lz_aim_want(const lz_thought *thought, const lz_aim *aim);
 bool lz_aim_holds(const lz_thought *thought, const lz_aim *aim);
 

@@ -1,0 +1,18 @@
+// The bytes of a save: a sealed map of named parts. docs/saves.md describes the layout.
+#pragma once
+
+#include "wire/loading.h"
+
+enum {
+    LZ_SAVE_FORMAT = 1, // The newest that this build reads, and the one that it writes.
+    LZ_SAVE_MAX_BYTES = 2000 << 20,
+};
+
+/// Appends the save that holds the parts.
+void lz_blob_seal(const lz_saving *saving, lz_text *save);
+
+/// Lists the parts of bytes that may hold anything, into zeroed `parts`. Returns false after
+/// appending what is wrong, as in "is cut short". Free the parts either way.
+bool lz_blob_open(const void *bytes, size_t length, lz_save_parts *parts, lz_text *problem);
+
+void lz_blob_free(lz_save_parts *parts);

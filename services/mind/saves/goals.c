@@ -1,0 +1,237 @@
+// A character's goals by name: its aims, what is done of its supertask, and reactions still owed.
+#include "mind/reflex/reflexes.h"
+#include "mind/saves/saves.h"
+#include "mind/supertask/pursuit.h"
+#include "mind/want/wants.h"
+#include "story/writing.h"
+
+#include <string.h>
+
+static const lz_want *own_want(const lz_thought *thought, uint32_t index)
+{
+    return &thought->story->wants.items[thought->character->role->wants.items[index]];
+}
+
+static const lz_condition *write_want(const lz_thought *thought, uint32_t index, lz_text *out)
+{
+    const lz_want *want = own_want(thought, index);
+    lz_write_condition(out, thought->story, &want->goal, &(lz_bindings){0});
+    lz_write_clause(out, thought->story, "", &want->when);
+    return &want->when;
+}
+
+static json_t *saved_aim(const lz_thought *thought, const lz_aim *aim)
+{
+    const lz_want *want = lz_aim_want(thought, aim);
+    uint32_t variables = lz_want_variables(want);
+    lz_text goal = {0};
+    json_t *values = json_array();
+    lz_write_condition(&goal, thought->story, &want->goal, &aim->bindings);
+    for (uint32_t i = LZ_SELF + 1; i < LZ_VARIABLES_MAX; i++) {
+        if ((variables >> i & 1) != 0) {
+            json_array_append_new(values, lz_saved_value(thought->story, aim->bindings.values[i]));
+        }
+    }
+    return json_pack("{sososb}", "goal", lz_saved_text(&goal), "values", values, "hopeless",
+                     aim->hopeless != 0);
+}
+
+void lz_wants_save(const lz_thought *thought, const void *state, json_t *saved)
+{
+    const lz_wants *self = state;
+    json_t *aims = json_array();
+    for (uint32_t i = 0; i < self->aims.count; i++) {
+        json_array_append_new(aims, saved_aim(thought, &self->aims.items[i]));
+    }
+    lz_saved_set(saved, "aims", aims);
+    lz_saved_set(saved, "held", lz_triggers_save(thought, &self->triggers, write_want));
+    if (thought->character->role->played && self->progress.active &&
+        self->progress.key != LZ_NONE) {
+        lz_saved_set(saved, "objective",
+                     json_pack("{sIso}", "id", (json_int_t)self->progress.key, "action",
+                               lz_saved_action(thought->story, &self->steps.items[0])));
+    }
+}
+
+// Whether the aim's want, given these values in the order of its variables, has this goal.
+static bool fits_want(const lz_thought *thought, lz_aim *aim, const lz_ids *values,
+                      const char *goal)
+{
+    const lz_want *want = lz_aim_want(thought, aim);
+    uint32_t variables = lz_want_variables(want);
+    uint32_t used = 0;
+    bool fits = true;
+    aim->bindings = lz_thought_self(thought);
+    for (uint32_t i = LZ_SELF + 1; i < want->scope.count; i++) {
+        if ((variables >> i & 1) != 0 && used++ < values->count) {
+            uint32_t kind = want->scope.items[i].kind;
+            lz_value value = values->items[used - 1];
+            aim->bindings.values[i] = value;
+            fits &= kind == LZ_NONE || value == LZ_NOTHING ||
+                    lz_story_is_a(thought->story, value, kind);
+        }
+    }
+    lz_text text = {0};
+    lz_write_condition(&text, thought->story, &want->goal, &aim->bindings);
+    fits &= used == values->count && strcmp(lz_text_string(&text), goal) == 0;
+    LZ_FREE(&text);
+    return fits;
+}
+
+static void load_aim(lz_thought *thought, lz_wants *self, lz_loading *loading, const json_t *saved)
+{
+    const json_t *given = json_object_get(saved, "values");
+    const char *goal = lz_load_text(saved, "goal");
+    lz_value room[LZ_VARIABLES_MAX];
+    lz_ids values = {room};
+    for (; values.count < json_array_size(given) && values.count < LZ_VARIABLES_MAX;
+         values.count++) {
+        if (!lz_load_value(loading, "goals", json_array_get(given, values.count),
+                           &room[values.count])) {
+            return;
+        }
+    }
+    lz_aim aim = {.hopeless = json_is_true(json_object_get(saved, "hopeless"))};
+    for (; aim.want < thought->character->role->wants.count; aim.want++) {
+        if (fits_want(thought, &aim, &values, goal)) {
+            aim.number = lz_thought_number(thought);
+            LZ_PUSH(&self->aims, aim);
+            return;
+        }
+    }
+    lz_loading_drop(loading, "goals", "the character has no want for %s", goal);
+}
+
+void lz_wants_load(lz_thought *thought, void *state, lz_loading *loading, const json_t *saved)
+{
+    lz_wants *self = state;
+    const json_t *aims = json_object_get(saved, "aims");
+    const json_t *objective = json_object_get(saved, "objective");
+    for (size_t i = 0; i < json_array_size(aims) && i < LZ_AIMS_MAX; i++) {
+        load_aim(thought, self, loading, json_array_get(aims, i));
+    }
+    lz_triggers_load(thought, &self->triggers, thought->character->role->wants.count, write_want,
+                     json_object_get(saved, "held"));
+    uint32_t id = thought->character->id;
+    lz_event event = {LZ_EVENT_OBJECTIVE, id, lz_load_count(objective, "id"), LZ_CANCELLED};
+    if (lz_load_action(loading, NULL, json_object_get(objective, "action"), &event.term)) {
+        lz_event_send(thought->outbox, id, &event);
+    }
+}
+
+static json_t *saved_behavior(const lz_thought *thought, uint32_t behavior)
+{
+    lz_term goal =
+        lz_pursuit_fill(thought, &lz_thought_supertask(thought)->behaviors.items[behavior].goal);
+    return lz_saved_goal(thought->story, &goal);
+}
+
+void lz_pursuit_save(const lz_thought *thought, const void *state, json_t *saved)
+{
+    const lz_pursuit *self = state;
+    json_t *finished = json_array();
+    for (uint32_t i = 0; i < self->choices.count; i++) {
+        if (self->choices.items[i].finished) {
+            json_array_append_new(finished,
+                                  saved_behavior(thought, self->choices.items[i].behavior));
+        }
+    }
+    lz_saved_set(saved, "finished", finished);
+}
+
+// It argues again and chooses anew. A behaviour that it had finished stays so if it is chosen.
+void lz_pursuit_load(lz_thought *thought, void *state, lz_loading *loading, const json_t *saved)
+{
+    (void)loading;
+    lz_pursuit *self = state;
+    const json_t *finished = json_object_get(saved, "finished");
+    for (uint32_t i = 0; i < lz_thought_supertask(thought)->behaviors.count; i++) {
+        json_t *goal = saved_behavior(thought, i);
+        bool is_finished = false;
+        for (size_t each = 0; each < json_array_size(finished); each++) {
+            is_finished |= json_equal(goal, json_array_get(finished, each)) != 0;
+        }
+        if (is_finished) {
+            LZ_PUSH(&self->choices, (lz_choice){i, lz_thought_number(thought), true});
+        }
+        json_decref(goal);
+    }
+}
+
+static json_t *saved_proposals(const lz_story *story, const lz_proposals *proposals)
+{
+    json_t *goals = json_array();
+    for (uint32_t i = 0; i < proposals->count; i++) {
+        json_array_append_new(goals, lz_saved_goal(story, &proposals->items[i].goal));
+    }
+    return goals;
+}
+
+static const lz_reflex *own_reflex(const lz_thought *thought, uint32_t index)
+{
+    return &thought->story->reflexes.items[thought->character->role->reflexes.items[index]];
+}
+
+static const lz_condition *write_reflex(const lz_thought *thought, uint32_t index, lz_text *out)
+{
+    const lz_reflex *reflex = own_reflex(thought, index);
+    lz_write_clause(out, thought->story,
+                    thought->story->goals.items[reflex->goal.head].signature.name, &reflex->when);
+    return &reflex->when;
+}
+
+void lz_reflexes_save(const lz_thought *thought, const void *state, json_t *saved)
+{
+    const lz_reflexes *self = state;
+    lz_saved_set(saved, "owed", saved_proposals(thought->story, &self->reactions));
+    lz_saved_set(saved, "held", lz_triggers_save(thought, &self->triggers, write_reflex));
+}
+
+static void load_reaction(lz_thought *thought, lz_reflexes *self, lz_loading *loading,
+                          const lz_term *goal)
+{
+    for (uint32_t i = 0; i < thought->character->role->reflexes.count; i++) {
+        const lz_reflex *reflex = own_reflex(thought, i);
+        if (reflex->goal.head == goal->head) {
+            uint32_t key = lz_thought_number(thought);
+            LZ_PUSH(&self->reactions, (lz_proposal){LZ_DECIDER_REFLEX, key, LZ_RANK_REFLEX,
+                                                    reflex->resources, *goal});
+            return;
+        }
+    }
+    lz_loading_drop(loading, "reactions", "the character has no reflex '%s'",
+                    thought->story->goals.items[goal->head].signature.name);
+}
+
+void lz_reflexes_load(lz_thought *thought, void *state, lz_loading *loading, const json_t *saved)
+{
+    lz_reflexes *self = state;
+    const json_t *owed = json_object_get(saved, "owed");
+    for (size_t i = 0; i < json_array_size(owed); i++) {
+        lz_term goal;
+        if (lz_load_goal(loading, "reactions", json_array_get(owed, i), &goal)) {
+            load_reaction(thought, self, loading, &goal);
+        }
+    }
+    lz_triggers_load(thought, &self->triggers, thought->character->role->reflexes.count,
+                     write_reflex, json_object_get(saved, "held"));
+}
+
+void lz_handlers_save(const lz_thought *thought, const void *state, json_t *saved)
+{
+    lz_saved_set(saved, "owed", saved_proposals(thought->story, state));
+}
+
+void lz_handlers_load(lz_thought *thought, void *state, lz_loading *loading, const json_t *saved)
+{
+    lz_proposals *waiting = state;
+    const json_t *owed = json_object_get(saved, "owed");
+    for (size_t i = 0; i < json_array_size(owed); i++) {
+        lz_term goal;
+        if (lz_load_goal(loading, "reactions", json_array_get(owed, i), &goal)) {
+            uint32_t key = lz_thought_number(thought);
+            LZ_PUSH(waiting,
+                    (lz_proposal){LZ_DECIDER_HANDLER, key, LZ_RANK_REFLEX, LZ_ASIDE, goal});
+        }
+    }
+}
