@@ -22,6 +22,7 @@ static bool read_place(lz_parser *parser)
     lz_effect effect = {LZ_EFFECT_ADD,
                         {lz_relation(LZ_PREDICATE_AT, false), 2, {{LZ_OPERAND_VARIABLE, LZ_SELF}}}};
     lz_token place = parser->lexer.token;
+    lz_scope_open(parser, LZ_NONE);
     if (!lz_read_operand(parser, LZ_KIND_PLACE, &effect.pattern.args[1])) {
         return false;
     }
