@@ -76,7 +76,7 @@ lz_frame lz_frame_parent(const lz_story *story, lz_frame frame)
     return kind != LZ_NONE ? lz_frame_of(LZ_FRAME_KIND, kind) : LZ_NONE;
 }
 
-uint32_t lz_frame_kind(const lz_story *story, lz_frame frame)
+uint32_t lz_kind_of_frame(const lz_story *story, lz_frame frame)
 {
     while (!lz_frame_is(frame, LZ_FRAME_KIND)) {
         frame = lz_frame_parent(story, frame);

@@ -234,7 +234,7 @@ static inline const lz_psyche *lz_psyche_of(const lz_story *story, const lz_role
 lz_frame lz_frame_parent(const lz_story *story, lz_frame frame);
 
 /// The nearest kind that it is or inherits from.
-uint32_t lz_frame_kind(const lz_story *story, lz_frame frame);
+uint32_t lz_kind_of_frame(const lz_story *story, lz_frame frame);
 
 const char *lz_frame_name(const lz_story *story, lz_frame frame);
 

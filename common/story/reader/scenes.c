@@ -29,7 +29,7 @@ static bool read_element(lz_parser *parser, lz_impression *impression)
                                LZ_SCENE_ELEMENTS_MAX);
     }
     lz_operand variable;
-    if (!lz_scope_add(parser, span, name, lz_frame_kind(parser->story, frame), &variable)) {
+    if (!lz_scope_add(parser, span, name, lz_kind_of_frame(parser->story, frame), &variable)) {
         return false;
     }
     parser->bound |= 1U << variable.value;
@@ -155,6 +155,7 @@ bool lz_read_scene(lz_parser *parser)
     lz_scene *scene = scene_being_read(parser);
     scene->want = story->wants.count;
     LZ_PUSH(&story->wants, (lz_want){name.span, lz_scope_keep(parser), scene->relations});
+    lz_scope_open(parser, LZ_NONE); // Outside it, the names of its things mean the things again.
     return read;
 }
 
@@ -172,7 +173,7 @@ static bool read_deed_argument(lz_parser *parser, uint32_t kind, lz_operand *ope
     if (!lz_read_frame(parser, frame)) {
         return false;
     }
-    uint32_t found = lz_frame_kind(story, *frame);
+    uint32_t found = lz_kind_of_frame(story, *frame);
     return lz_kind_within(story, found, kind) ||
            lz_parser_error(parser, token.span, "'%.*s' is of kind '%s', but '%s' is needed here",
                            LZ_TOKEN_TEXT(token), story->kinds.items[found].name,

@@ -53,7 +53,7 @@ static void rate_likenesses(casting *self, uint32_t element, uint32_t candidates
 {
     const lz_story *story = self->thought->story;
     lz_frame remembered = self->scene->impression->elements[element];
-    uint32_t kind = lz_frame_kind(story, remembered);
+    uint32_t kind = lz_kind_of_frame(story, remembered);
     for (uint32_t i = 1; i < candidates; i++) {
         lz_signal thing = self->present->things[i];
         uint32_t alike =

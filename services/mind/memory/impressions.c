@@ -292,10 +292,10 @@ static bool is_same_situation(const lz_story *story, const lz_impression *old,
     bool same = old->element_count == fresh->element_count &&
                 old->feelings[0].emotion == fresh->feelings[0].emotion;
     for (uint32_t i = 0; same && i < old->element_count; i++) {
-        uint32_t kind = lz_frame_kind(story, old->elements[i]);
+        uint32_t kind = lz_kind_of_frame(story, old->elements[i]);
         same = lz_kind_within(story, kind, LZ_KIND_PLACE)
                    ? old->elements[i] == fresh->elements[i]
-                   : kind == lz_frame_kind(story, fresh->elements[i]);
+                   : kind == lz_kind_of_frame(story, fresh->elements[i]);
     }
     return same;
 }
