@@ -17,7 +17,10 @@ typedef struct lz_diag {
     char *file; // NULL when the problem has no place.
     uint32_t line;
     uint32_t column;
+    uint32_t width; // How many characters of that line it is about.
     char *message;
+    char *excerpt;   // The line, or the part of a long one round the column. NULL with no place.
+    uint32_t indent; // How many characters of the excerpt come before the column.
 } lz_diag;
 
 struct lz_diags {
@@ -35,10 +38,15 @@ void lz_diags_add(lz_diags *diags, bool is_error, lz_span span, const char *form
 /// True once there are so many errors that a reader should stop.
 bool lz_diags_full(const lz_diags *diags);
 
+void lz_diags_remove(lz_diags *diags, uint32_t index);
+
 /// Orders the entries by place and drops repeats, for a reader that makes several passes.
 void lz_diags_tidy(lz_diags *diags);
 
 /// Adds one `file:line:column: error: message` line for each entry.
 void lz_diags_format(const lz_diags *diags, lz_text *out);
+
+/// The same, with each entry's source line and a caret beneath it.
+void lz_diags_show(const lz_diags *diags, lz_text *out);
 
 void lz_diags_free(lz_diags *diags);

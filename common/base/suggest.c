@@ -9,22 +9,26 @@ static size_t smaller(size_t first, size_t second)
     return first < second ? first : second;
 }
 
+// Swapping two neighbours counts as one edit.
 static size_t edit_distance(const char *from, size_t from_length, const char *to, size_t to_length)
 {
-    size_t row[LENGTH_MAX + 1];
-    for (size_t j = 0; j <= to_length; j++) {
-        row[j] = j;
-    }
-    for (size_t i = 1; i <= from_length; i++) {
-        size_t diagonal = row[0];
-        row[0] = i;
-        for (size_t j = 1; j <= to_length; j++) {
-            size_t replaced = diagonal + (from[i - 1] != to[j - 1]);
-            diagonal = row[j];
-            row[j] = smaller(replaced, smaller(row[j], row[j - 1]) + 1);
+    size_t rows[3][LENGTH_MAX + 1];
+    for (size_t i = 0; i <= from_length; i++) {
+        size_t *row = rows[i % 3];
+        const size_t *above = rows[(i + 2) % 3];
+        for (size_t j = 0; j <= to_length; j++) {
+            if (i == 0 || j == 0) {
+                row[j] = i + j;
+                continue;
+            }
+            size_t replaced = above[j - 1] + (from[i - 1] != to[j - 1]);
+            row[j] = smaller(replaced, smaller(above[j], row[j - 1]) + 1);
+            if (i > 1 && j > 1 && from[i - 1] == to[j - 2] && from[i - 2] == to[j - 1]) {
+                row[j] = smaller(row[j], rows[(i + 1) % 3][j - 2] + 1);
+            }
         }
     }
-    return row[to_length];
+    return rows[from_length % 3][to_length];
 }
 
 const char *lz_suggest(const lz_symbols *names, const char *word, size_t length)

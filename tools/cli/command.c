@@ -7,6 +7,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 enum {
     OPERAND = 1,
@@ -30,7 +31,7 @@ bool lz_command_report(lz_diags *diags)
     lz_text text = {0};
     lz_log log = lz_log_make("lazzi");
     if (log.format == LZ_LOG_PLAIN) {
-        lz_diags_format(diags, &text);
+        (isatty(STDERR_FILENO) ? lz_diags_show : lz_diags_format)(diags, &text);
         fputs(lz_text_string(&text), stderr);
     } else {
         lz_log_diags(&log, diags);

@@ -1,6 +1,10 @@
 // Finds where clauses end, and hands each to the function that reads it.
 #include "story/reader/parser.h"
 
+#include "base/suggest.h"
+
+#include <string.h>
+
 // A line at the margin that can only be a new statement ends the one before it, so that one
 // missing '.' or '}' is one error.
 static bool starts_statement(const lz_lexer *lexer, uint32_t depth)
@@ -41,8 +45,27 @@ void lz_skip_clause(lz_lexer *lexer)
              !starts_statement(lexer, depth));
 }
 
+static bool report_misspelt_keyword(lz_parser *parser, const lz_grammar *grammar)
+{
+    lz_token word = parser->lexer.token;
+    lz_symbols keywords = {0};
+    for (const lz_clause *clause = grammar->clauses; clause->keyword != NULL; clause++) {
+        lz_symbols_intern(&keywords, clause->keyword, strlen(clause->keyword));
+    }
+    bool is_near = word.kind == LZ_TOKEN_NAME &&
+                   lz_suggest(&keywords, lz_span_text(word.span), word.span.length) != NULL;
+    if (is_near) {
+        lz_parser_unknown(parser, word, &keywords, "keyword", "");
+    }
+    lz_symbols_free(&keywords);
+    return is_near;
+}
+
 static void report_unknown_clause(lz_parser *parser, const lz_grammar *grammar)
 {
+    if (report_misspelt_keyword(parser, grammar)) {
+        return;
+    }
     lz_text wanted = {0};
     lz_text_add(&wanted, grammar->wanted != NULL ? grammar->wanted : "");
     for (const lz_clause *clause = grammar->clauses; clause->keyword != NULL; clause++) {
