@@ -19,7 +19,8 @@ static void quote_line(lz_diag *diag, lz_span span)
 {
     const char *text = span.source->text;
     uint32_t line_start = span.source->line_starts.items[diag->line - 1];
-    uint32_t at = span.offset - line_start > EXCERPT_REACH ? span.offset - EXCERPT_REACH : line_start;
+    uint32_t at =
+        span.offset - line_start > EXCERPT_REACH ? span.offset - EXCERPT_REACH : line_start;
     lz_text excerpt = {0};
     lz_text_add(&excerpt, at > line_start ? "..." : "");
     diag->indent = excerpt.count;

@@ -28,3 +28,7 @@ void lz_bundle_free(lz_bundle *bundle);
 /// LZ_NONE, the story's crowds are scaled to that many members in all. On bad input, returns NULL
 /// and adds every mistake to `diags`.
 lz_story *lz_story_compile(lz_bundle *bundle, uint32_t crowd_size, lz_diags *diags);
+
+/// The same, but on bad input returns what could be read. Such a story cannot run; its names serve
+/// to look for mistakes in its ABL and Lua too.
+lz_story *lz_story_draft(lz_bundle *bundle, uint32_t crowd_size, lz_diags *diags);

@@ -1,13 +1,9 @@
 #include "host/forecast.h"
 
 #include "director/book.h"
+#include "host/threads.h"
 
-#include <pthread.h>
 #include <stdatomic.h>
-
-enum {
-    STACK_BYTES = 64 << 20
-};
 
 // One batch of questions. Each planner takes the next that is free.
 typedef struct farm {
@@ -15,52 +11,27 @@ typedef struct farm {
     LZ_ARRAY(lz_job) jobs;
     atomic_uint next;
     const lz_tree *tree;
+    lz_forecast_progress *progress;
 } farm;
 
-static void work(farm *self, lz_forecast_progress *progress)
+static void work(void *context, bool is_caller)
 {
+    farm *self = context;
     lz_ensemble ensemble = lz_ensemble_make(self->production);
     for (uint32_t i = self->next++; i < self->jobs.count; i = self->next++) {
         lz_ensemble_perform(&ensemble, &self->jobs.items[i]);
-        if (progress != NULL) {
-            progress(self->tree, i + 1, self->jobs.count);
+        if (is_caller && self->progress != NULL) {
+            self->progress(self->tree, i + 1, self->jobs.count);
         }
     }
     lz_ensemble_free(&ensemble);
-}
-
-static void *work_in_thread(void *context)
-{
-    work(context, NULL);
-    return NULL;
-}
-
-// The caller is a planner too, so a thread that cannot start only makes it slower.
-static void answer_all(farm *self, uint32_t planners, lz_forecast_progress *progress)
-{
-    LZ_ARRAY(pthread_t) threads = {0};
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, STACK_BYTES);
-    for (uint32_t i = 1; i < planners && i < self->jobs.count; i++) {
-        pthread_t thread;
-        if (pthread_create(&thread, &attributes, work_in_thread, self) == 0) {
-            LZ_PUSH(&threads, thread);
-        }
-    }
-    pthread_attr_destroy(&attributes);
-    work(self, progress);
-    for (uint32_t i = 0; i < threads.count; i++) {
-        pthread_join(threads.items[i], NULL);
-    }
-    LZ_FREE(&threads);
 }
 
 // Frees the questions.
 static void consult(const lz_play *play, lz_tree *tree, lz_outbox *questions, uint32_t planners,
                     lz_forecast_progress *progress)
 {
-    farm self = {&play->production, .tree = tree};
+    farm self = {&play->production, .tree = tree, .progress = progress};
     lz_mail mail;
     for (lz_reader letters = lz_reader_over(questions->words.items, questions->words.count);
          lz_mail_next(&letters, &mail);) {
@@ -68,7 +39,7 @@ static void consult(const lz_play *play, lz_tree *tree, lz_outbox *questions, ui
         lz_mail_append(&LZ_LAST(&self.jobs).input, &mail);
     }
     LZ_FREE(&questions->words);
-    answer_all(&self, planners, progress);
+    lz_threads_run(planners < self.jobs.count ? planners : self.jobs.count, work, &self);
     for (lz_job *job = self.jobs.items; job < self.jobs.items + self.jobs.count; job++) {
         for (lz_reader letters = lz_reader_over(job->output.items, job->output.count);
              lz_mail_next(&letters, &mail);) {

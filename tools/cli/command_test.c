@@ -7,7 +7,7 @@
 
 typedef struct trial {
     const lz_production *production;
-    lz_text notes; // Warnings, and why it failed.
+    lz_text notes;   // Warnings, and why it failed.
     lz_text failure; // The expectation that failed.
 } trial;
 

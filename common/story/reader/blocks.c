@@ -1,7 +1,6 @@
 // Finds where clauses end, and hands each to the function that reads it.
-#include "story/reader/parser.h"
-
 #include "base/suggest.h"
+#include "story/reader/parser.h"
 
 #include <string.h>
 

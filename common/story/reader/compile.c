@@ -203,7 +203,7 @@ static void free_parser(lz_parser *parser)
     LZ_FREE(&parser->initially);
 }
 
-lz_story *lz_story_compile(lz_bundle *bundle, uint32_t crowd_size, lz_diags *diags)
+lz_story *lz_story_draft(lz_bundle *bundle, uint32_t crowd_size, lz_diags *diags)
 {
     lz_story *story = lz_alloc(1, sizeof *story);
     story->title = "";
@@ -221,6 +221,12 @@ lz_story *lz_story_compile(lz_bundle *bundle, uint32_t crowd_size, lz_diags *dia
     lz_link_psyches(&parser);
     free_parser(&parser);
     lz_diags_tidy(diags);
+    return story;
+}
+
+lz_story *lz_story_compile(lz_bundle *bundle, uint32_t crowd_size, lz_diags *diags)
+{
+    lz_story *story = lz_story_draft(bundle, crowd_size, diags);
     if (diags->errors > 0) {
         lz_story_destroy(&story);
     }
