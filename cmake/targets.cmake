@@ -7,6 +7,7 @@ target_compile_definitions(lz_options INTERFACE
 target_compile_options(lz_options INTERFACE
     -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes
     -Wvla -Wformat=2 -Wno-format-nonliteral -Wno-missing-field-initializers -ffp-contract=off
+    -ffunction-sections -fdata-sections
     $<$<BOOL:${LAZZI_WERROR}>:-Werror>)
 if(LAZZI_SANITIZE)
     set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)

@@ -3,15 +3,25 @@
 
 #include <string.h>
 
-const lz_source *lz_bundle_open(lz_bundle *bundle, const char *path, lz_span wanted_at,
-                                lz_diags *diags)
+const lz_source *lz_bundle_find(const lz_bundle *bundle, const char *path)
 {
     for (uint32_t i = 0; i < bundle->sources.count; i++) {
         if (strcmp(bundle->sources.items[i]->name, path) == 0) {
             return bundle->sources.items[i];
         }
     }
-    if (!bundle->reads_files && !lz_library_names(path)) {
+    return NULL;
+}
+
+const lz_source *lz_bundle_open(lz_bundle *bundle, const char *path, lz_span wanted_at,
+                                lz_diags *diags)
+{
+    const lz_source *found = lz_bundle_find(bundle, path);
+    if (found != NULL) {
+        return found;
+    }
+    found = bundle->shelf != NULL ? lz_bundle_find(bundle->shelf, path) : NULL;
+    if (found == NULL && !bundle->reads_files && !lz_library_names(path)) {
         lz_diags_error(diags, wanted_at, "'%s' is not among the story's files", path);
         return NULL;
     }
@@ -20,7 +30,8 @@ const lz_source *lz_bundle_open(lz_bundle *bundle, const char *path, lz_span wan
         return NULL;
     }
     lz_source *source = lz_library_names(path) ? lz_library_read(path, wanted_at, diags)
-                                               : lz_source_read(path, wanted_at, diags);
+                        : found != NULL ? lz_source_create(path, found->text, found->length, diags)
+                                        : lz_source_read(path, wanted_at, diags);
     if (source != NULL) {
         LZ_PUSH(&bundle->sources, source);
     }

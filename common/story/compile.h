@@ -12,7 +12,12 @@ enum {
 typedef struct lz_bundle {
     LZ_ARRAY(lz_source *) sources;
     bool reads_files; // Whether a file that is not here yet is looked for on disk.
+    /// If set, files in memory to look among instead. Only those that are reached are copied.
+    const struct lz_bundle *shelf;
 } lz_bundle;
+
+/// The source of that name if it is here already, or NULL.
+const lz_source *lz_bundle_find(const lz_bundle *bundle, const char *path);
 
 /// Returns the source of that name, which the bundle owns, or NULL after reporting at `wanted_at`.
 const lz_source *lz_bundle_open(lz_bundle *bundle, const char *path, lz_span wanted_at,

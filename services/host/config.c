@@ -16,7 +16,6 @@
 // libyaml takes time in the square of the nesting, so the file is kept small.
 enum {
     FILE_MAX_BYTES = 16384,
-    DEFAULT_RATE = 10,
     REQUEST_RATE_MAX = 1000000,
 };
 
@@ -280,8 +279,8 @@ static void parse(lz_config *config, lz_diags *diags)
 
 bool lz_config_read(lz_config *config, const char *path, lz_diags *diags)
 {
-    *config = (lz_config){.seed = 1,
-                          .rate = DEFAULT_RATE,
+    *config = (lz_config){.seed = LZ_DEFAULT_SEED,
+                          .rate = LZ_DEFAULT_RATE,
                           .characters = LZ_NONE,
                           .request_rates = {[LZ_KEY_OPERATOR] = 10000,
                                             [LZ_KEY_GAME] = 10000,

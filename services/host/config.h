@@ -5,6 +5,8 @@
 #include "host/play.h"
 
 enum {
+    LZ_DEFAULT_SEED = 1,
+    LZ_DEFAULT_RATE = 10,
     LZ_RATE_MAX = 1000,
     LZ_WORKERS_MAX = LZ_SHARDS
 };

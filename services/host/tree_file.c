@@ -138,10 +138,8 @@ static const char *take(lz_play *play, const json_t *document)
     return decode(play->story, document, &play->tree) ? NULL : "is damaged";
 }
 
-void lz_tree_file_read(lz_play *play, const char *path, lz_diags *diags)
+void lz_tree_file_take(lz_play *play, const lz_source *source, const char *path, lz_diags *diags)
 {
-    lz_diags unread = {0};
-    lz_source *source = lz_source_read(path, (lz_span){0}, &unread);
     json_t *document = source != NULL ? json_loadb(source->text, source->length, 0, NULL) : NULL;
     const char *problem = source != NULL ? take(play, document) : "cannot be read";
     if (problem != NULL) {
@@ -151,6 +149,13 @@ void lz_tree_file_read(lz_play *play, const char *path, lz_diags *diags)
                          path, problem);
     }
     json_decref(document);
+}
+
+void lz_tree_file_read(lz_play *play, const char *path, lz_diags *diags)
+{
+    lz_diags unread = {0};
+    lz_source *source = lz_source_read(path, (lz_span){0}, &unread);
+    lz_tree_file_take(play, source, path, diags);
     lz_source_destroy(&source);
     lz_diags_free(&unread);
 }

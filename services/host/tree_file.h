@@ -13,6 +13,9 @@ bool lz_tree_file_write(const lz_play *play, const lz_tree *tree, const char *pa
 /// leaves that empty.
 void lz_tree_file_read(lz_play *play, const char *path, lz_diags *diags);
 
+/// The same for a file that is in memory, or NULL if it could not be read.
+void lz_tree_file_take(lz_play *play, const lz_source *source, const char *path, lz_diags *diags);
+
 /// Appends where a story's tree is looked for unless the user says: `market.tree` for
 /// `market.play`.
 void lz_tree_file_beside(lz_text *path, const char *story);
