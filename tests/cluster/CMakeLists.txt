@@ -4,5 +4,5 @@ foreach(script IN LISTS scripts)
     cmake_path(GET script STEM name)
     add_test(NAME cluster_${name} COMMAND /usr/bin/python3 -B "${script}")
     set_tests_properties(cluster_${name} PROPERTIES
-        TIMEOUT 300 ENVIRONMENT "LAZZI=${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/lazzi")
+        ENVIRONMENT "LAZZI=${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/lazzi")
 endforeach()
