@@ -14,7 +14,7 @@ static lz_text pursuit_of(const lz_story *story, uint32_t character)
     return text;
 }
 
-static void print_opening(const lz_story *story, const lz_opening *opening)
+static void print_opening(const lz_story *story, const lz_first_choice *opening)
 {
     lz_text pursuit = pursuit_of(story, opening->character);
     printf("%s pursues %s, and opens with ",
@@ -32,7 +32,8 @@ static void print_opening(const lz_story *story, const lz_opening *opening)
     LZ_FREE(&pursuit);
 }
 
-static bool open_alike(const lz_story *story, const lz_opening *first, const lz_opening *second)
+static bool open_alike(const lz_story *story, const lz_first_choice *first,
+                       const lz_first_choice *second)
 {
     bool alike = lz_story_role(story, first->character)->pursues.head ==
                      lz_story_role(story, second->character)->pursues.head &&
@@ -47,7 +48,7 @@ static bool open_alike(const lz_story *story, const lz_opening *first, const lz_
 static void print_openings(const lz_checkup *checkup)
 {
     const lz_story *story = checkup->play.story;
-    const lz_opening *openings = checkup->openings.items;
+    const lz_first_choice *openings = checkup->openings.items;
     bool *is_told = lz_alloc(checkup->openings.count, sizeof *is_told);
     for (uint32_t i = 0; i < checkup->openings.count; i++) {
         if (is_told[i]) {
@@ -86,7 +87,7 @@ static json_t *describe_diag(const lz_diag *diag)
                      lz_json_text(diag->message));
 }
 
-static json_t *describe_opening(const lz_story *story, const lz_opening *opening)
+static json_t *describe_opening(const lz_story *story, const lz_first_choice *opening)
 {
     json_t *chosen = json_array();
     for (uint32_t i = 0; i < opening->chosen.count; i++) {

@@ -65,7 +65,7 @@ static void on_event(void *context, uint32_t tick, const lz_event *event)
     if (event->kind == LZ_EVENT_DECISION && event->status == LZ_DECIDER_SUPERTASK &&
         !self->has_opened[index]) {
         self->has_opened[index] = true;
-        lz_opening opening = {event->actor, .reasons = lz_copy_string(event->text)};
+        lz_first_choice opening = {event->actor, .reasons = lz_copy_string(event->text)};
         lz_words_append(&opening.chosen, event->list.next, event->list.left);
         LZ_PUSH(&self->checkup->openings, opening);
     }
