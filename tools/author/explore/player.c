@@ -36,6 +36,11 @@ static void set_autoplay(lz_player *self, bool on)
     self->is_on_autoplay = on;
 }
 
+static uint32_t longest_rest(const lz_player *self)
+{
+    return self->ensemble->production->rate << (is_restless(self) ? 4 : REST_DOUBLINGS - 1);
+}
+
 // Short rests are as likely as long ones, as a story has both quick and slow moments.
 static void begin_rest(lz_player *self)
 {
@@ -52,7 +57,7 @@ static void begin_rest(lz_player *self)
     if (one_in(self, 4)) {
         ticks = 0;
     } else if (!is_restless(self) && one_in(self, 2)) {
-        ticks = rate << (REST_DOUBLINGS - 1);
+        ticks = longest_rest(self);
         self->rests_for = 1 + lz_rng_below(&self->dice, AWAITED_ACTS_MAX);
     }
     self->rests_until = lz_stage_now(self->stage) + ticks;
@@ -77,6 +82,7 @@ lz_player lz_player_make(const lz_playbook *playbook, lz_ensemble *ensemble, lz_
                       stage,
                       truth,
                       lz_rng_stream(ensemble->production->seed, "", "random player"),
+                      .quarry = LZ_NONE,
                       .errand = LZ_NONE};
     for (uint32_t i = 0; i < playbook->thinkers.count; i++) {
         self.is_on_autoplay |= lz_story_role(story, playbook->thinkers.items[i])->autoplays;
@@ -102,6 +108,7 @@ static void end_act(lz_player *self, uint32_t tick, lz_status status)
 
 void lz_player_observe(lz_player *player, uint32_t tick, const lz_event *event)
 {
+    player->truth_changed |= event->kind == LZ_EVENT_FACT;
     if (event->kind == LZ_EVENT_CHOICE) {
         LZ_PUSH(&player->waiting, (lz_act){event->id, LZ_NONE, event->term});
     }
@@ -201,6 +208,11 @@ static void begin_errand(lz_player *self)
             return;
         }
     }
+    // What it cannot bring about, the others may.
+    self->quarry = option;
+    self->is_resting = true;
+    self->rests_for = LZ_NONE;
+    self->rests_until = lz_stage_now(self->stage) + longest_rest(self);
 }
 
 // A move that comes to nothing is only a change of rest.
@@ -218,26 +230,50 @@ static void make_move(lz_player *self)
     }
 }
 
+static bool is_rested(const lz_player *self)
+{
+    return lz_stage_now(self->stage) >= self->rests_until || self->rests_for == 0 ||
+           lz_stage_is_idle(self->stage);
+}
+
+// Returns whether it is still waiting, or has just pounced.
+static bool lie_in_wait(lz_player *self)
+{
+    const lz_option *option = &self->playbook->options.items[self->quarry];
+    lz_bindings bindings = lz_player_bind(self, option, false);
+    lz_term act;
+    bool pounces = self->truth_changed && lz_player_find_act(self, option, &bindings, &act);
+    self->truth_changed = false;
+    if (pounces) {
+        perform(self, act);
+    }
+    if (pounces || is_rested(self)) {
+        self->quarry = LZ_NONE;
+        self->is_resting = false;
+    }
+    return pounces || self->quarry != LZ_NONE;
+}
+
 void lz_player_act(lz_player *player)
 {
     if (player->waiting.count > 1 && player->chosen == 0) {
         choose_turn(player);
     }
-    if (player->act != 0 || (player->errand != LZ_NONE && run_errand(player))) {
+    if (player->act != 0 || (player->errand != LZ_NONE && run_errand(player)) ||
+        (player->quarry != LZ_NONE && lie_in_wait(player))) {
         return;
     }
     if (!player->is_resting) {
         begin_rest(player);
     }
-    if (player->moves_left > 0 && (lz_stage_now(player->stage) >= player->rests_until ||
-                                   player->rests_for == 0 || lz_stage_is_idle(player->stage))) {
+    if (player->moves_left > 0 && is_rested(player)) {
         make_move(player);
     }
 }
 
 bool lz_player_is_done(const lz_player *player)
 {
-    return player->moves_left == 0 && player->is_resting;
+    return player->moves_left == 0 && player->is_resting && player->quarry == LZ_NONE;
 }
 
 void lz_player_free(lz_player *player)

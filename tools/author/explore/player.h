@@ -50,9 +50,11 @@ typedef struct lz_player {
     bool is_on_autoplay;
     uint32_t rests_until; // A tick,
     uint32_t rests_for;   // or sooner, once this many more major acts have ended.
-    uint32_t act;         // The id of the one under way, or 0,
-    uint32_t act_input;   // and its position among the inputs.
-    uint32_t errand;      // An option, or LZ_NONE.
+    uint32_t quarry;      // An option that it does as soon as it can during this rest, or LZ_NONE.
+    bool truth_changed;
+    uint32_t act;       // The id of the one under way, or 0,
+    uint32_t act_input; // and its position among the inputs.
+    uint32_t errand;    // An option, or LZ_NONE.
     uint32_t setbacks;
     lz_bindings bindings; // Of the errand's parameters. Some may be left open.
     lz_terms steps;
