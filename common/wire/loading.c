@@ -229,7 +229,7 @@ bool lz_load_goal(lz_loading *loading, const char *what, const json_t *saved, lz
     const char *name = text_of(json_array_get(saved, 0));
     for (uint32_t i = 0; i < loading->story->goals.count; i++) {
         const lz_signature *signature = &loading->story->goals.items[i].signature;
-        if (strcmp(signature->name, name) == 0) {
+        if (!loading->story->goals.items[i].is_title && strcmp(signature->name, name) == 0) {
             *goal = (lz_term){i};
             return load_arguments(loading, what, saved, signature, signature->arity, goal);
         }

@@ -1,5 +1,6 @@
 // A character's beliefs by name, and the way to each of its deciders.
 #include "mind/beliefs.h"
+#include "mind/decider.h"
 #include "mind/saves/saves.h"
 #include "mind/senses/senses.h"
 
@@ -12,6 +13,7 @@ static const struct {
     lz_decider_loader *load;
     const char *what; // For the report, if the character has lost the decider.
 } keepers[] = {
+    {"client", LZ_DECIDER_CLIENT, lz_client_save, lz_client_load, "client deciders"},
     {"routines", LZ_DECIDER_ROUTINE, lz_routines_save, lz_routines_load, "routines"},
     {"emotions", LZ_DECIDER_EMOTION, lz_feelings_save, lz_feelings_load, "emotions"},
     {"handlers", LZ_DECIDER_HANDLER, lz_handlers_save, lz_handlers_load, "reactions"},
@@ -160,10 +162,14 @@ static void load_belief(lz_thought *thought, lz_loading *loading, const json_t *
 static void load_deciders(lz_thought *thought, lz_loading *loading, const json_t *saved)
 {
     for (size_t i = 0; i < LZ_COUNT(keepers); i++) {
-        void *state = thought->character->states[keepers[i].decider];
+        const lz_decider *decider = lz_deciders[keepers[i].decider];
+        void **state = &thought->character->states[keepers[i].decider];
         const json_t *kept = json_object_get(saved, keepers[i].key);
-        if (kept != NULL && state != NULL) {
-            keepers[i].load(thought, state, loading, kept);
+        if (kept != NULL && *state == NULL && decider->is_on_demand) {
+            *state = lz_alloc(1, decider->state_size);
+        }
+        if (kept != NULL && *state != NULL) {
+            keepers[i].load(thought, *state, loading, kept);
         } else if (kept != NULL) {
             lz_loading_drop(loading, keepers[i].what, "the character has no %s now",
                             keepers[i].key);

@@ -1,4 +1,6 @@
-// A character's goals by name: its aims, what is done of its supertask, and reactions still owed.
+// A character's goals by name: its aims, what is done of its supertask, reactions still owed,
+// and what a client has decided for it.
+#include "mind/client/client.h"
 #include "mind/reflex/reflexes.h"
 #include "mind/saves/saves.h"
 #include "mind/supertask/pursuit.h"
@@ -232,6 +234,30 @@ void lz_handlers_load(lz_thought *thought, void *state, lz_loading *loading, con
             uint32_t key = lz_thought_number(thought);
             LZ_PUSH(waiting,
                     (lz_proposal){LZ_DECIDER_HANDLER, key, LZ_RANK_REFLEX, LZ_ASIDE, goal});
+        }
+    }
+}
+
+void lz_client_save(const lz_thought *thought, const void *state, json_t *saved)
+{
+    const lz_client_state *self = state;
+    lz_proposals proposals = {(lz_proposal *)self->proposals, self->count};
+    lz_saved_set(saved, "deadline_ms", json_integer(self->deadline_ms));
+    lz_saved_set(saved, "question", json_integer(self->question));
+    lz_saved_set(saved, "goals", saved_proposals(thought->story, &proposals));
+}
+
+// It goes on with the client's goals, and asks the client afresh.
+void lz_client_load(lz_thought *thought, void *state, lz_loading *loading, const json_t *saved)
+{
+    lz_client_state *self = state;
+    const json_t *goals = json_object_get(saved, "goals");
+    *self = (lz_client_state){lz_load_count(saved, "deadline_ms"), lz_load_count(saved, "question"),
+                              .due = thought->tick, .cause = LZ_ASKED_FIRST};
+    for (size_t i = 0; i < json_array_size(goals) && i < LZ_ADVISED_GOALS_MAX; i++) {
+        lz_term goal;
+        if (lz_load_goal(loading, "goals", json_array_get(goals, i), &goal)) {
+            self->proposals[self->count++] = lz_thought_aim(thought, LZ_DECIDER_CLIENT, &goal);
         }
     }
 }
