@@ -174,6 +174,11 @@ json_t *lz_describe_event(const lz_story *story, uint32_t tick, const lz_event *
     case LZ_EVENT_QUESTION:
         describe_question(map, story, event);
         break;
+    case LZ_EVENT_LOAD:
+        json_object_set_new(map, "exact", json_boolean(event->status));
+        json_object_set_new(map, "reload", json_boolean(event->id));
+        set_text(map, "report", event->text);
+        break;
     case LZ_EVENT_ENDING:
         set_text(map, "name", story->general_rules.items[event->id].ending);
         break;

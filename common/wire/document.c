@@ -1,9 +1,13 @@
 #include "wire/document.h"
 
+#include "wire/saving.h"
+
 #include <inttypes.h>
 #include <string.h>
 
 #include <msgpack.h>
+
+static const char digits[] = "0123456789abcdef";
 
 static bool is_text(const char *bytes, size_t length)
 {
@@ -15,13 +19,57 @@ static json_t *from_bytes(const char *bytes, size_t length)
     if (is_text(bytes, length)) {
         return json_stringn(length > 0 ? bytes : "", length);
     }
-    lz_text digits = {0};
+    char *text = lz_alloc(length, 2);
     for (size_t i = 0; i < length; i++) {
-        lz_text_printf(&digits, "%02x", (unsigned char)bytes[i]);
+        text[2 * i] = digits[(unsigned char)bytes[i] >> 4];
+        text[2 * i + 1] = digits[bytes[i] & 0xF];
     }
-    json_t *value = json_string(lz_text_string(&digits));
-    LZ_FREE(&digits);
+    json_t *value = json_stringn_nocheck(text, 2 * length);
+    free(text);
     return value;
+}
+
+json_t *lz_document_bytes(const void *bytes, size_t length)
+{
+    return json_stringn_nocheck(length > 0 ? bytes : "", length);
+}
+
+static int digit_value(char digit)
+{
+    return digit <= '9' ? digit - '0' : digit - 'a' + 10;
+}
+
+void lz_document_read_bytes(const json_t *value, lz_text *out)
+{
+    const char *text = json_is_string(value) ? json_string_value(value) : "";
+    size_t length = json_string_length(value);
+    if (length % 2 != 0 || strspn(text, digits) != length) {
+        lz_text_add_bytes(out, text, length);
+        return;
+    }
+    LZ_RESERVE(out, out->count + length / 2);
+    for (size_t i = 0; i < length; i += 2) {
+        out->items[out->count++] = (char)(digit_value(text[i]) << 4 | digit_value(text[i + 1]));
+    }
+}
+
+// A save's first bytes come soon after its length, which tells how much else the request holds.
+bool lz_document_is_too_large(const void *bytes, size_t length)
+{
+    enum {
+        BIN_32 = 0xC6,
+        HEADER_BYTES = 5,
+        SEARCHED_BYTES = 1024
+    };
+    const unsigned char *at = bytes;
+    for (size_t i = 0; length > LZ_DOCUMENT_MAX_BYTES && i < SEARCHED_BYTES; i++, at++) {
+        if (at[0] == BIN_32 &&
+            memcmp(at + HEADER_BYTES, LZ_SAVE_MAGIC, strlen(LZ_SAVE_MAGIC)) == 0) {
+            size_t size = (size_t)at[1] << 24 | (size_t)at[2] << 16 | (size_t)at[3] << 8 | at[4];
+            return size > LZ_DOCUMENT_SAVE_MAX_BYTES || length > size + LZ_DOCUMENT_MAX_BYTES;
+        }
+    }
+    return length > LZ_DOCUMENT_MAX_BYTES;
 }
 
 static json_t *convert(const msgpack_object *object, const char **problem);
@@ -135,6 +183,10 @@ static void pack(msgpack_packer *packer, json_t *value)
         for (size_t i = 0; i < json_array_size(value); i++) {
             pack(packer, json_array_get(value, i));
         }
+    } else if (json_is_string(value) &&
+               strlen(json_string_value(value)) < json_string_length(value)) {
+        msgpack_pack_bin(packer, json_string_length(value));
+        msgpack_pack_bin_body(packer, json_string_value(value), json_string_length(value));
     } else if (json_is_string(value)) {
         pack_string(packer, json_string_value(value), json_string_length(value));
     } else if (json_is_integer(value)) {

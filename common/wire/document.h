@@ -7,12 +7,22 @@
 
 enum {
     LZ_DOCUMENT_MAX_BYTES = 1 << 20,
+    LZ_DOCUMENT_SAVE_MAX_BYTES = 63 << 20, // Of a save in a request, beside the rest.
     LZ_DOCUMENT_MAX_DEPTH = 16
 };
 
 /// Reads untrusted bytes that must be exactly one msgpack value. Binary counts as text, and is
 /// given in hexadecimal if it is not UTF-8. On failure returns NULL and sets `*problem`.
 json_t *lz_document_unpack(const void *bytes, size_t length, const char **problem);
+
+/// A value for bytes that are not text, such as a save. It is packed as binary, and has no JSON.
+json_t *lz_document_bytes(const void *bytes, size_t length);
+
+/// Appends the bytes of such a value, whether or not it has been packed and unpacked since.
+void lz_document_read_bytes(const json_t *value, lz_text *out);
+
+/// Whether a request is past the limit, which is higher for one that carries a save.
+bool lz_document_is_too_large(const void *bytes, size_t length);
 
 /// Appends the value as msgpack.
 void lz_document_pack(const json_t *document, lz_text *out);

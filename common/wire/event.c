@@ -58,9 +58,9 @@ void lz_event_say(lz_outbox *outbox, uint32_t character, const char *line)
 const char *lz_event_kind_name(lz_event_kind kind)
 {
     static const char *const names[LZ_EVENT_KINDS] = {
-        "action", "decision", "fact",    "belief",   "objective", "choice",  "intention",
-        "speech", "warning",  "ending",  "scenario", "end",       "plot",    "threat",
-        "repair", "move",     "percept", "feeling",  "thought",   "question"};
+        "action", "decision", "fact",    "belief",   "objective", "choice",   "intention",
+        "speech", "warning",  "ending",  "scenario", "end",       "plot",     "threat",
+        "repair", "move",     "percept", "feeling",  "thought",   "question", "load"};
     return names[kind];
 }
 

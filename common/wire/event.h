@@ -25,6 +25,7 @@ typedef enum lz_event_kind {
     LZ_EVENT_FEELING, // A stimulus has raised the `feeling` in `term`. Its cause is in `text`.
     LZ_EVENT_THOUGHT, // What goes on in the lz_decider_kind in `id`, in `text`.
     LZ_EVENT_QUESTION, // To a client that decides: see counsel.h. Its deadline is in `list`.
+    LZ_EVENT_LOAD, // 1 in `status` if it is exact, 1 in `id` for a reload, the report in `text`.
     LZ_EVENT_KINDS,
 } lz_event_kind;
 

@@ -49,6 +49,9 @@ static bool open_take(lz_play *play, const char *path, uint32_t take, bool to_re
     if (diags->errors == 0 && premise->save != NULL &&
         lz_save_fit(play, scenario, premise->save, premise->save_length,
                     "the save in the recording", diags)) {
+        if (lz_recording_take(play->recording) > 0) {
+            lz_save_announce(play);
+        }
         lz_recording_open_with(play->recording, &play->opening.snapshot);
     }
     return diags->errors == 0;

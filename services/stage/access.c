@@ -58,7 +58,7 @@ bool lz_access_sees(const lz_caller *caller, const char *kind, const char *actor
 {
     static const char *const own[] = {"action", "objective", "belief",  "percept",
                                       "move",   "speech",    "feeling", NULL};
-    static const char *const everyones[] = {"ending", "end", NULL};
+    static const char *const everyones[] = {"ending", "end", "load", NULL};
     if (!lz_access_is_player(caller)) {
         return true;
     }

@@ -143,6 +143,9 @@ static void tell(lz_text *out, const lz_story *story, const lz_event *event)
         lz_text_printf(out, "Scenario %s %s%s", story->scenarios.items[event->id].name,
                        event->status == LZ_FAILED ? "failed: " : "passed.", event->text);
         break;
+    case LZ_EVENT_LOAD:
+        lz_text_add(out, event->id ? "The edited story takes over." : "A save is loaded.");
+        break;
     case LZ_EVENT_END:
         lz_text_printf(out, "End of the run, with hash %s.", event->text);
         break;

@@ -14,9 +14,20 @@ static void track_turns(lz_stage *stage, const lz_event *event)
     }
 }
 
+static void tell(const lz_stage *stage, const lz_event *event)
+{
+    if (stage->setup.on_event != NULL) {
+        stage->setup.on_event(stage->setup.context, stage->tick, event);
+    }
+}
+
 static void publish(lz_stage *stage, const lz_mail *mail)
 {
     lz_event event = lz_event_read(mail->body);
+    if (event.kind == LZ_EVENT_LOAD) {
+        tell(stage, &event); // It leaves no mark, so that a run that was loaded keeps its hash.
+        return;
+    }
     lz_words_append(&stage->events, mail->body.next, mail->body.left);
     stage->has_ending |= event.kind == LZ_EVENT_ENDING;
     track_turns(stage, &event);
@@ -27,9 +38,7 @@ static void publish(lz_stage *stage, const lz_mail *mail)
     if (stage->rehearsal != NULL) {
         lz_rehearsal_observe(stage->rehearsal, &event);
     }
-    if (stage->setup.on_event != NULL) {
-        stage->setup.on_event(stage->setup.context, stage->tick, &event);
-    }
+    tell(stage, &event);
 }
 
 static void deliver(lz_stage *stage, const lz_mail *mail)
@@ -124,6 +133,20 @@ void lz_stage_post_own(lz_stage *stage, lz_outbox *outbox)
         deliver(stage, &mail);
     }
     LZ_FREE(&outbox->words);
+}
+
+void lz_stage_play_overture(lz_stage *stage)
+{
+    lz_words *overture = &stage->overture.words;
+    for (int is_late = 0; is_late <= 1; is_late++) {
+        lz_reader letters = lz_reader_over(overture->items, overture->count);
+        for (lz_mail mail; lz_mail_next(&letters, &mail);) {
+            if ((lz_event_read(mail.body).kind != LZ_EVENT_LOAD) == is_late) {
+                publish(stage, &mail);
+            }
+        }
+    }
+    LZ_FREE(overture);
 }
 
 uint32_t lz_stage_do(lz_stage *stage, const lz_term *action)

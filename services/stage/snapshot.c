@@ -43,7 +43,6 @@ bool lz_stage_snapshot(lz_stage *stage, lz_words *words)
     lz_words_put_record(words, stage->digest, sizeof stage->digest);
     lz_words_put_record(words, stage->wakes, sizeof stage->wakes);
     LZ_PUT_RECORDS(words, &stage->waiting);
-    lz_words_put_ids(words, &stage->overture.words);
     for (uint32_t actor = 0; actor < LZ_ACTORS; actor++) {
         lz_words_put_ids(words, &stage->mailboxes[actor]);
     }
@@ -58,6 +57,7 @@ bool lz_stage_snapshot(lz_stage *stage, lz_words *words)
     if (stage->rehearsal != NULL) {
         lz_rehearsal_snapshot(stage->rehearsal, words);
     }
+    lz_words_append(words, stage->overture.words.items, stage->overture.words.count);
     return true;
 }
 
@@ -69,7 +69,6 @@ bool lz_stage_restore(lz_stage *stage, lz_reader *reader)
     lz_read_record(reader, stage->digest, sizeof stage->digest);
     lz_read_record(reader, stage->wakes, sizeof stage->wakes);
     LZ_READ_RECORDS(reader, &stage->waiting);
-    lz_read_ids(reader, &stage->overture.words);
     for (uint32_t actor = 0; actor < LZ_ACTORS; actor++) {
         lz_read_ids(reader, &stage->mailboxes[actor]);
     }
@@ -84,11 +83,15 @@ bool lz_stage_restore(lz_stage *stage, lz_reader *reader)
     if (stage->rehearsal != NULL) {
         lz_rehearsal_restore(stage->rehearsal, reader);
     }
+    for (lz_mail mail; !reader->failed && lz_mail_next(reader, &mail);) {
+        lz_mail_append(&stage->overture.words, &mail);
+    }
     return !reader->failed && ask_everyone(stage, LZ_JOB_RESTORE);
 }
 
 bool lz_stage_end(lz_stage *stage, char hash[LZ_HASH_TEXT])
 {
+    lz_stage_play_overture(stage);
     if (!lz_stage_snapshot(stage, &stage->events)) {
         return false;
     }

@@ -189,7 +189,7 @@ static bool run_phases(lz_stage *stage)
 
 bool lz_stage_tick(lz_stage *stage)
 {
-    lz_stage_post_own(stage, &stage->overture);
+    lz_stage_play_overture(stage);
     if (stage->rehearsal != NULL && stage->tick == 0) {
         lz_rehearsal_advance(stage->rehearsal, stage, 0);
     }

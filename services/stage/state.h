@@ -35,7 +35,7 @@ struct lz_stage {
     uint32_t wakes[LZ_STATEFUL_ACTORS];
     LZ_ARRAY(lz_batch) batches; // Under way, the first due first. Between ticks all are plans.
     LZ_ARRAY(lz_act) waiting;   // Major acts that wait for their turn.
-    lz_outbox overture;         // The events of a load by name, which open the next tick.
+    lz_outbox overture;         // A load's events, which open the next tick. They end a snapshot.
     lz_rehearsal *rehearsal;    // The scenario being played, or NULL.
 
     // For the tick under way.
@@ -51,6 +51,8 @@ struct lz_stage {
 void lz_stage_post(lz_stage *stage, const lz_job_list *jobs);
 /// Delivers and frees letters that the stage wrote itself.
 void lz_stage_post_own(lz_stage *stage, lz_outbox *outbox);
+/// Publishes a load's events, its announcement first.
+void lz_stage_play_overture(lz_stage *stage);
 
 // stage.c
 /// Cuts a pool's letters into jobs and submits them.

@@ -110,8 +110,9 @@ static void test_edit_of_the_opening_changes_only_what_play_has_not(void **state
               INN "belief old. belief fresh. character ann { at yard. believes fresh. }\n"
                   "initially coins(player) = 50, coins(ann) = 50.",
               NULL, 1);
-    lz_assert_contains(lz_game_part(&both->after, "world"),
-                       "facts:[[at,player,inn],[at,ann,yard],[coins,player,3000],[coins,ann,50000]]");
+    lz_assert_contains(
+        lz_game_part(&both->after, "world"),
+        "facts:[[at,player,inn],[at,ann,yard],[coins,player,3000],[coins,ann,50000]]");
     const char *ann = lz_game_part(&both->after, "mind/ann");
     lz_assert_contains(ann, "[[fresh],story,null,30]");
     lz_assert_contains(ann, "[[at,ann,yard],");
@@ -121,17 +122,18 @@ static void test_edit_of_the_opening_changes_only_what_play_has_not(void **state
 #define JUMPY                                                                                      \
     INN "public fines: number. whenever coins(player) > 1 makes fines += 1.\n"                     \
         "action gasp(Self: character). action glare(Self: character).\n"                           \
-        "role jumpy { emotion anger { negative. fades 0.01. } feels anger 0.6 when rude(P).\n"               \
+        "role jumpy { emotion anger { negative. fades 0.01. } feels anger 0.6 when rude(P).\n"     \
         "  reflex gasp when rude(player). }\n"
 
 static void test_edit_fires_new_rules_and_no_old_one_again(void **state)
 {
     versions *both = *state;
     play_and_save(both, JUMPY "character ann: jumpy { at inn. }", NULL, 30);
-    const char *trace = load_into(both,
-                                  JUMPY "public rich. whenever coins(player) > 1 makes rich.\n"
-                                        "character ann: jumpy { at inn. reflex glare when rude(P). }",
-                                  NULL, 30);
+    const char *trace =
+        load_into(both,
+                  JUMPY "public rich. whenever coins(player) > 1 makes rich.\n"
+                        "character ann: jumpy { at inn. reflex glare when rude(P). }",
+                  NULL, 30);
     lz_assert_contains(trace, "{tick:30,kind:fact,fact:rich,holds:true}");
     lz_assert_contains(trace, "name:glare,args:[ann],status:succeeded");
     assert_lacks(trace, "fines");
@@ -158,7 +160,8 @@ static void test_edit_cancels_a_running_act_and_keeps_the_goal_behind_it(void **
     versions *both = *state;
     play_and_save(both, BAKERY "character ann { want baked(It) when ordered(It). }", NULL, 20);
     const char *trace = load_into(
-        both, "bun: item. " BAKERY "character ann { want baked(Dish) when ordered(Dish). }", NULL, 40);
+        both, "bun: item. " BAKERY "character ann { want baked(Dish) when ordered(Dish). }", NULL,
+        40);
     lz_assert_contains(lz_game_report(&both->after), "\n  cancelled bake(ann, pie)");
     lz_assert_contains(trace, "{tick:20,kind:action,actor:ann,id:1,name:bake,args:[ann,pie],"
                               "status:cancelled");
@@ -204,7 +207,8 @@ static void test_edit_keeps_the_position_of_the_plot(void **state)
     play_and_save(both, BEACON "plot alarm { steps bow(gus), oil(gus), light(gus). outcome lit. }",
                   NULL, 30);
     const char *trace = load_into(
-        both, "public odd. " BEACON "plot alarm { steps bow(gus), oil(gus), light(gus). outcome lit. }",
+        both,
+        "public odd. " BEACON "plot alarm { steps bow(gus), oil(gus), light(gus). outcome lit. }",
         NULL, 60);
     assert_int_equal(lz_occurrences(trace, "status:started"), 1);
     lz_assert_contains(trace, "kind:plot,name:alarm,status:succeeded");
@@ -246,7 +250,8 @@ static void test_walk_saved_halfway_ends_at_its_own_target(void **state)
     lz_assert_contains(trace, "id:2,name:go,args:[ann,yard],status:succeeded");
     assert_lacks(trace, "tick:22,kind:percept");
 
-    trace = load_into(both, WALK, "height 2\nwidth 17\nmap\nH...@...f.......Y\n........@........\n", 99);
+    trace = load_into(both, WALK, "height 2\nwidth 17\nmap\nH...@...f.......Y\n........@........\n",
+                      99);
     lz_assert_contains(lz_game_report(&both->after), "positions (1): the map has no floor there");
     lz_assert_contains(trace, "id:2,name:go,args:[ann,yard],status:succeeded");
 }

@@ -71,10 +71,11 @@ static void check_header(const unsigned char *bytes, size_t length, lz_text *pro
                                  : "is not a Lazzi save");
     } else if (length < BODY_AT) {
         lz_text_add(problem, "is cut short");
-    } else if (promised != length || length > LZ_SAVE_MAX_BYTES) {
-        lz_text_printf(problem, "is %s: it has %zu bytes, and its header says %llu",
-                       promised > length ? "cut short" : "damaged", length,
+    } else if (promised > length) {
+        lz_text_printf(problem, "is cut short: it has %zu of its %llu bytes", length,
                        (unsigned long long)promised);
+    } else if (promised < length || length > LZ_SAVE_MAX_BYTES) {
+        lz_text_add(problem, "is damaged: it is longer than its header says");
     } else {
         uint64_t format = get_number(bytes + FORMAT_AT, LENGTH_AT - FORMAT_AT);
         work_out_seal(bytes, length, seal);
@@ -85,6 +86,13 @@ static void check_header(const unsigned char *bytes, size_t length, lz_text *pro
                            (unsigned long long)format, LZ_SAVE_FORMAT);
         }
     }
+}
+
+bool lz_blob_may_go_on(const void *bytes, size_t length)
+{
+    return length < BODY_AT ||
+           (memcmp(bytes, LZ_SAVE_MAGIC, FORMAT_AT) == 0 && length <= LZ_SAVE_MAX_BYTES &&
+            length <= get_number((const unsigned char *)bytes + LENGTH_AT, SEAL_AT - LENGTH_AT));
 }
 
 static bool list_parts(const msgpack_object *body, lz_save_parts *parts)

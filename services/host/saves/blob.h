@@ -15,4 +15,7 @@ void lz_blob_seal(const lz_saving *saving, lz_text *save);
 /// appending what is wrong, as in "is cut short". Free the parts either way.
 bool lz_blob_open(const void *bytes, size_t length, lz_save_parts *parts, lz_text *problem);
 
+/// Whether these first bytes are of a save that may be longer.
+bool lz_blob_may_go_on(const void *bytes, size_t length);
+
 void lz_blob_free(lz_save_parts *parts);

@@ -2,6 +2,7 @@
 
 #include "bus/identity.h"
 #include "host/saves/blob.h"
+#include "host/saves/report.h"
 #include "stage/saves/saves.h"
 #include "wire/document.h"
 
@@ -259,6 +260,18 @@ bool lz_save_fit(lz_play *play, uint32_t scenario, const void *bytes, size_t len
     }
     close_save(&save);
     return fits;
+}
+
+void lz_save_announce(lz_play *play)
+{
+    const json_t *report = play->opening.report;
+    lz_text text = {0};
+    lz_save_write_report(&text, report);
+    lz_stage_announce(
+        &play->opening.snapshot,
+        &(lz_event){LZ_EVENT_LOAD, LZ_NONE, json_is_true(json_object_get(report, "reload")),
+                    json_is_true(json_object_get(report, "exact")), .text = lz_text_string(&text)});
+    LZ_FREE(&text);
 }
 
 bool lz_save_load(const lz_play *running, const void *bytes, size_t length, lz_play *play,

@@ -28,6 +28,9 @@ bool lz_save_read_label(const void *bytes, size_t length, const char *name, lz_s
 bool lz_save_fit(lz_play *play, uint32_t scenario, const void *bytes, size_t length,
                  const char *name, lz_diags *diags);
 
+/// Has the first tick after the play's opening start with a `load` event.
+void lz_save_announce(lz_play *play);
+
 /// Prepares a zeroed play that has the story and the rate of `running`, and opens with the save.
 /// Free it either way.
 bool lz_save_load(const lz_play *running, const void *bytes, size_t length, lz_play *play,

@@ -26,7 +26,8 @@ typedef void lz_decider_loader(lz_thought *thought, void *state, lz_loading *loa
 
 // goals.c
 lz_decider_saver lz_wants_save, lz_pursuit_save, lz_reflexes_save, lz_handlers_save, lz_client_save;
-lz_decider_loader lz_wants_load, lz_pursuit_load, lz_reflexes_load, lz_handlers_load, lz_client_load;
+lz_decider_loader lz_wants_load, lz_pursuit_load, lz_reflexes_load, lz_handlers_load,
+    lz_client_load;
 
 // routines.c
 lz_decider_saver lz_routines_save;

@@ -69,6 +69,13 @@ bool lz_stage_export(const lz_production *production, uint32_t scenario, lz_read
     return restored;
 }
 
+void lz_stage_announce(lz_words *snapshot, const lz_event *event)
+{
+    lz_outbox outbox = {*snapshot};
+    lz_event_send(&outbox, LZ_NONE, event);
+    *snapshot = outbox.words;
+}
+
 static void load_own(lz_stage *stage, lz_loading *loading)
 {
     json_t *saved = lz_loading_take(loading, "stage", LZ_NONE);

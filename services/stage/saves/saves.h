@@ -12,6 +12,9 @@ uint32_t lz_stage_scenario(const lz_stage *stage);
 bool lz_stage_export(const lz_production *production, uint32_t scenario, lz_reader snapshot,
                      lz_saving *saving);
 
+/// Has a stage that is restored from the snapshot open its next tick with this LZ_EVENT_LOAD.
+void lz_stage_announce(lz_words *snapshot, const lz_event *event);
+
 /// Appends the snapshot. `tree` is as for `lz_stage_give_tree`.
 void lz_stage_import(const lz_production *production, uint32_t scenario, const lz_words *tree,
                      lz_loading *loading, lz_words *snapshot);
