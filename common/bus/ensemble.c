@@ -85,6 +85,8 @@ void lz_ensemble_perform(lz_ensemble *ensemble, lz_job *job)
         snapshot(ensemble, job);
     } else if (job->header.kind == LZ_JOB_RESTORE) {
         restore(ensemble, job, &input);
+    } else if (job->header.kind == LZ_JOB_DISMISS) {
+        dismiss(ensemble, actor);
     } else {
         answer(ensemble, job, &input);
     }

@@ -1,137 +1,165 @@
 #include "bus/link.h"
 
+#include "bus/clock.h"
+#include "bus/hand.h"
+#include "bus/host_name.h"
 #include "bus/parcel.h"
+#include "bus/pulse.h"
 
 #include <errno.h>
 
 enum {
     RETRY_MS = 20,
-    LAST_WORDS_MS = 200
+    RETRY_MAX_MS = 250,
+    // A cut cable closes nothing, and TCP left to itself goes on waiting for minutes.
+    CONNECT_MS = 2000,
+    UNACKNOWLEDGED_MS = 10000,
+    DRAIN_MS = 20000,
 };
 
-bool lz_link_open(lz_link *link, void *context, const char *endpoint, const lz_key *key,
-                  lz_hello hello, lz_diags *diags)
+typedef struct connection {
+    const lz_link_setup *setup;
+    void *socket;
+    void *monitor; // Tells when the connection closes.
+    // Guards the socket and the hand. The pulse gets it only while this thread is doing jobs.
+    pthread_mutex_t turn;
+    lz_hand hand;
+    lz_bus_frame incoming;
+    int64_t beat_at_ms;
+    int64_t leave_by_ms;
+} connection;
+
+static void send_frame(void *context, const lz_bus_frame *frame)
 {
-    const char *watch = hello.errands ? "inproc://errands" : "inproc://jobs";
-    *link = (lz_link){lz_socket_open(context, ZMQ_DEALER), lz_socket_open(context, ZMQ_PAIR),
-                      hello.service, key};
-    lz_socket_set(link->socket, ZMQ_RECONNECT_IVL, RETRY_MS);
-    zmq_socket_monitor(link->socket, watch, ZMQ_EVENT_DISCONNECTED | LZ_REFUSAL_EVENTS);
-    zmq_connect(link->monitor, watch);
-    if (!lz_connect_as(link->socket, endpoint, key, diags)) {
-        return false;
-    }
-    lz_words column = {0};
-    lz_words_put_string(&column, LAZZI_VERSION);
-    lz_words_put_record(&column, &hello, sizeof hello);
-    lz_send_frame(link->socket, LZ_FRAME_HELLO, &column);
-    LZ_FREE(&column);
-    return true;
+    connection *self = context;
+    lz_send_frame(self->socket, frame);
+    self->beat_at_ms = lz_clock_ms() + LZ_PULSE_MS;
 }
 
-// Returns false once the stage has gone, or the context has ended.
-static bool await_message(lz_link *link, lz_diags *diags)
+static const lz_production *study(void *context, lz_reader welcome)
 {
-    zmq_pollitem_t items[] = {{link->socket, 0, ZMQ_POLLIN}, {link->monitor, 0, ZMQ_POLLIN}};
-    while (zmq_poll(items, 2, -1) < 0) {
-        if (errno != EINTR) {
-            return false;
-        }
+    const lz_link_setup *setup = ((connection *)context)->setup;
+    return setup->study(setup->context, welcome);
+}
+
+static void set_busy(void *context, bool is_busy)
+{
+    connection *self = context;
+    if (is_busy) {
+        pthread_mutex_unlock(&self->turn);
+    } else {
+        pthread_mutex_lock(&self->turn);
     }
-    // News of the disconnection can overtake the goodbye that came before it.
-    if (items[0].revents != 0 || zmq_poll(items, 1, LAST_WORDS_MS) > 0) {
+}
+
+static void beat_if_busy(void *context)
+{
+    connection *self = context;
+    if (pthread_mutex_trylock(&self->turn) == 0) {
+        lz_hand_beat(&self->hand);
+        pthread_mutex_unlock(&self->turn);
+    }
+}
+
+static bool open_socket(connection *self, lz_diags *diags)
+{
+    const lz_link_setup *setup = self->setup;
+    const char *watch = setup->hello.errands ? "inproc://errands" : "inproc://jobs";
+    self->socket = lz_socket_open(setup->sockets, ZMQ_DEALER);
+    self->monitor = lz_socket_open(setup->sockets, ZMQ_PAIR);
+    lz_socket_set(self->socket, ZMQ_RECONNECT_IVL, RETRY_MS);
+    lz_socket_set(self->socket, ZMQ_RECONNECT_IVL_MAX, RETRY_MAX_MS);
+    lz_socket_set(self->socket, ZMQ_CONNECT_TIMEOUT, CONNECT_MS);
+    lz_socket_set(self->socket, ZMQ_TCP_MAXRT, UNACKNOWLEDGED_MS);
+    zmq_socket_monitor(self->socket, watch, ZMQ_EVENT_DISCONNECTED | LZ_REFUSAL_EVENTS);
+    zmq_connect(self->monitor, watch);
+    return lz_connect_as(self->socket, setup->endpoint, setup->key, diags);
+}
+
+static bool take_frame(connection *self, lz_diags *diags)
+{
+    lz_parcel parcel;
+    if (!lz_parcel_receive(&parcel, self->socket, ZMQ_DONTWAIT)) {
         return true;
     }
-    const char *refusal = lz_refusals_take(link->monitor, link->key);
-    if (refusal != NULL) {
-        lz_diags_error(diags, (lz_span){0}, "the %s worker cannot join: %s",
-                       lz_service_name(link->service), refusal);
-        return false;
-    }
-    lz_diags_error(
-        diags, (lz_span){0},
-        "the %s worker has lost the stage; --connect must name a running stage's bus endpoint",
-        lz_service_name(link->service));
-    return false;
-}
-
-static bool await_frame(lz_link *link, lz_frame_kind wanted, lz_diags *diags)
-{
-    lz_frame_kind kind = LZ_FRAME_PING;
-    while (kind == LZ_FRAME_PING) {
-        lz_parcel parcel;
-        if (!await_message(link, diags) || !lz_parcel_receive(&parcel, link->socket, 0)) {
-            return false;
-        }
-        if (!lz_frame_unpack(lz_parcel_bytes(&parcel, 0), lz_parcel_size(&parcel, 0), &kind,
-                             &link->incoming)) {
-            kind = LZ_FRAME_KINDS;
-        }
-        lz_parcel_close(&parcel);
-    }
-    if (kind == LZ_FRAME_BYE) {
-        lz_reader body = lz_reader_over(link->incoming.items, link->incoming.count);
-        const char *refusal = lz_read_bytes(&body, NULL);
-        if (refusal[0] != '\0') {
-            lz_diags_error(diags, (lz_span){0}, "the %s worker was refused: %s",
-                           lz_service_name(link->service), refusal);
-        }
-    } else if (kind != wanted) {
+    bool is_frame =
+        lz_frame_unpack(lz_parcel_bytes(&parcel, 0), lz_parcel_size(&parcel, 0), &self->incoming);
+    lz_parcel_close(&parcel);
+    if (!is_frame) {
         lz_diags_error(
             diags, (lz_span){0},
             "what answered the %s worker is not a stage's bus endpoint; clients have another",
-            lz_service_name(link->service));
+            lz_service_name(self->setup->hello.service));
     }
-    return kind == wanted;
+    return is_frame && lz_hand_take(&self->hand, &self->incoming, diags);
 }
 
-bool lz_link_await_welcome(lz_link *link, lz_diags *diags)
+// Returns false after reporting if the stage has refused the worker's key.
+static bool on_disconnection(connection *self, lz_diags *diags)
 {
-    return await_frame(link, LZ_FRAME_WELCOME, diags);
-}
-
-static bool do_jobs(lz_link *link, lz_ensemble *ensemble, lz_job *job, lz_words *results)
-{
-    lz_reader jobs = lz_reader_over(link->incoming.items, link->incoming.count);
-    lz_words_recycle(results);
-    while (jobs.left > 0) {
-        lz_read_record(&jobs, &job->header, sizeof job->header);
-        lz_read_ids(&jobs, &job->input);
-        if (jobs.failed || job->header.kind >= LZ_JOB_KINDS || job->header.actor >= LZ_ACTORS ||
-            lz_actor_service(job->header.actor) != link->service) {
-            return false;
-        }
-        lz_ensemble_perform(ensemble, job);
-        lz_words_put_record(results, &job->result, sizeof job->result);
-        lz_words_put_ids(results, &job->output);
+    const char *refusal = lz_refusals_take(self->monitor, self->setup->key);
+    if (refusal != NULL) {
+        lz_diags_error(diags, (lz_span){0}, "the %s worker cannot join: %s",
+                       lz_service_name(self->setup->hello.service), refusal);
+        return false;
+    }
+    if (self->hand.is_welcome) {
+        lz_log_write(self->setup->log, LZ_LOG_WARNING,
+                     "The %s worker has lost the stage, and is waiting for one at %s",
+                     lz_service_name(self->setup->hello.service), self->setup->endpoint);
+        lz_hand_rejoin(&self->hand);
     }
     return true;
 }
 
-void lz_link_serve(lz_link *link, const lz_production *production, lz_diags *diags)
+// Returns false once the worker should end.
+static bool take_turn(connection *self, lz_diags *diags)
 {
-    lz_ensemble ensemble = lz_ensemble_make(production);
-    lz_job job = {0};
-    lz_words results = {0};
-    lz_send_frame(link->socket, LZ_FRAME_READY, NULL);
-    while (await_frame(link, LZ_FRAME_JOBS, diags)) {
-        if (!do_jobs(link, &ensemble, &job, &results)) {
-            lz_diags_error(diags, (lz_span){0},
-                           "the %s worker got a job that it does not understand",
-                           lz_service_name(link->service));
-            break;
-        }
-        lz_send_frame(link->socket, LZ_FRAME_RESULTS, &results);
+    zmq_pollitem_t items[] = {{self->socket, 0, ZMQ_POLLIN},
+                              {self->monitor, 0, ZMQ_POLLIN},
+                              {NULL, self->setup->stop_signal, ZMQ_POLLIN}};
+    if (lz_clock_ms() >= self->beat_at_ms) {
+        lz_hand_beat(&self->hand);
     }
-    LZ_FREE(&results);
-    lz_job_free(&job);
-    lz_ensemble_free(&ensemble);
+    int64_t wait_ms = self->beat_at_ms - lz_clock_ms();
+    if (zmq_poll(items, self->hand.is_leaving ? 2 : 3, wait_ms > 0 ? wait_ms : 0) < 0) {
+        return errno == EINTR;
+    }
+    if (items[2].revents != 0) {
+        self->hand.is_leaving = true;
+        self->leave_by_ms = lz_clock_ms() + DRAIN_MS;
+        lz_hand_beat(&self->hand);
+    }
+    if (items[0].revents != 0) {
+        return take_frame(self, diags);
+    }
+    if (items[1].revents != 0 && !on_disconnection(self, diags)) {
+        return false;
+    }
+    return !self->hand.is_leaving || (self->hand.is_welcome && lz_clock_ms() < self->leave_by_ms);
 }
 
-void lz_link_close(lz_link *link)
+void lz_link_run(const lz_link_setup *setup, lz_diags *diags)
 {
-    zmq_socket_monitor(link->socket, NULL, 0);
-    zmq_close(link->monitor);
-    zmq_close(link->socket);
-    LZ_FREE(&link->incoming);
+    connection self = {setup, .turn = PTHREAD_MUTEX_INITIALIZER};
+    char host[LZ_HOST_NAME_BYTES];
+    self.hand.setup = (lz_hand_setup){setup->hello, lz_host_name(host), send_frame, study,
+                                      set_busy,     lz_clock_us,        &self};
+    pthread_mutex_lock(&self.turn);
+    lz_pulse pulse;
+    if (!lz_pulse_start(&pulse, beat_if_busy, &self)) {
+        lz_diags_error(diags, (lz_span){0}, "the %s worker cannot start a thread",
+                       lz_service_name(setup->hello.service));
+    }
+    bool goes_on = open_socket(&self, diags) && diags->errors == 0;
+    while (goes_on) {
+        goes_on = take_turn(&self, diags);
+    }
+    lz_pulse_stop(&pulse);
+    pthread_mutex_unlock(&self.turn);
+    lz_hand_free(&self.hand);
+    zmq_socket_monitor(self.socket, NULL, 0);
+    zmq_close(self.monitor);
+    zmq_close(self.socket);
+    LZ_FREE(&self.incoming.body);
 }

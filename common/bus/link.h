@@ -1,26 +1,21 @@
-// The ZeroMQ transport, on a worker's side: one connection to the stage, used by one thread.
+// A worker's connection to the stage. It outlasts the stage: it connects again and again until one
+// answers, and ends only when a stage tells it to or the process is asked to stop.
 #pragma once
 
 #include "bus/ensemble.h"
 #include "bus/key.h"
+#include "bus/log.h"
 
-typedef struct lz_link {
-    void *socket;
-    void *monitor; // Tells when the stage has gone.
-    lz_service service;
-    const lz_key *key; // Borrowed.
-    lz_words incoming;
-} lz_link;
+typedef struct lz_link_setup {
+    void *sockets; // A ZeroMQ context. The link ends when that does.
+    const char *endpoint;
+    const lz_key *key;
+    lz_hello hello;
+    int stop_signal; // A descriptor that becomes readable when the worker should drain.
+    const lz_log *log;
+    const lz_production *(*study)(void *context, lz_reader welcome); // As in lz_hand_setup.
+    void *context;
+} lz_link_setup;
 
-/// Connects and says hello. The stage need not be up yet. Close the link even if this fails.
-bool lz_link_open(lz_link *link, void *context, const char *endpoint, const lz_key *key,
-                  lz_hello hello, lz_diags *diags);
-
-/// Waits for the welcome, whose body is then in `incoming`. Returns false if the stage ends the run
-/// first, and also reports it if the stage refuses the worker or goes.
-bool lz_link_await_welcome(lz_link *link, lz_diags *diags);
-
-/// Does jobs until the run ends. Reports it if the stage refuses the worker or goes.
-void lz_link_serve(lz_link *link, const lz_production *production, lz_diags *diags);
-
-void lz_link_close(lz_link *link);
+/// Does the stage's jobs in this thread. Reports it if the stage refuses the worker.
+void lz_link_run(const lz_link_setup *setup, lz_diags *diags);

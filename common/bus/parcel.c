@@ -77,11 +77,11 @@ bool lz_send(void *socket, const void *bytes, size_t length, int flags)
     return true;
 }
 
-bool lz_send_frame(void *socket, lz_frame_kind kind, const lz_words *column)
+bool lz_send_frame(void *socket, const lz_bus_frame *frame)
 {
     lz_text bytes = {0};
-    lz_frame_pack(kind, column != NULL ? column : &(lz_words){0}, &bytes);
-    bool sent = lz_send(socket, bytes.items, bytes.count, 0);
+    lz_frame_pack(frame, &bytes);
+    bool sent = lz_send(socket, bytes.items, bytes.count, ZMQ_DONTWAIT);
     LZ_FREE(&bytes);
     return sent;
 }

@@ -39,5 +39,5 @@ void lz_send_enveloped(void *socket, const lz_words *envelope, const void *bytes
 
 bool lz_send(void *socket, const void *bytes, size_t length, int flags);
 
-/// Sends a frame of the worker protocol. `column` may be NULL for none.
-bool lz_send_frame(void *socket, lz_frame_kind kind, const lz_words *column);
+/// Sends a frame of the worker protocol. It never waits.
+bool lz_send_frame(void *socket, const lz_bus_frame *frame);

@@ -6,46 +6,74 @@
 
 #include <msgpack.h>
 
-void lz_frame_pack(lz_frame_kind kind, const lz_words *column, lz_text *bytes)
+enum {
+    NUMBERS = 4 // The kind and the stamp.
+};
+
+bool lz_frame_is_counted(lz_frame_kind kind)
 {
-    size_t size = column->count * sizeof *column->items;
+    return kind >= LZ_FRAME_WELCOME && kind <= LZ_FRAME_RESULTS;
+}
+
+lz_arrival lz_frame_arrival(const lz_bus_frame *frame, uint32_t received)
+{
+    // The difference stays right when the count wraps round.
+    int32_t ahead = (int32_t)(frame->stamp.count - received - lz_frame_is_counted(frame->kind));
+    return ahead == 0 ? LZ_IN_ORDER : ahead < 0 ? LZ_REPEATED : LZ_AFTER_A_GAP;
+}
+
+void lz_frame_pack(const lz_bus_frame *frame, lz_text *bytes)
+{
+    size_t size = frame->body.count * sizeof *frame->body.items;
     msgpack_packer packer;
     msgpack_packer_init(&packer, bytes, lz_msgpack_write);
     bytes->count = 0;
-    msgpack_pack_array(&packer, 2);
-    msgpack_pack_uint32(&packer, kind);
+    msgpack_pack_array(&packer, NUMBERS + 1);
+    msgpack_pack_uint32(&packer, frame->kind);
+    msgpack_pack_uint32(&packer, frame->stamp.attempt);
+    msgpack_pack_uint32(&packer, frame->stamp.ticket);
+    msgpack_pack_uint32(&packer, frame->stamp.count);
     msgpack_pack_bin(&packer, size);
-    msgpack_pack_bin_body(&packer, column->items, size);
+    msgpack_pack_bin_body(&packer, frame->body.items, size);
 }
 
-static bool read_frame(const msgpack_object *frame, lz_frame_kind *kind, lz_words *column)
+static bool read_frame(const msgpack_object *array, lz_bus_frame *frame)
 {
-    if (frame->type != MSGPACK_OBJECT_ARRAY || frame->via.array.size != 2) {
+    if (array->type != MSGPACK_OBJECT_ARRAY || array->via.array.size != NUMBERS + 1) {
         return false;
     }
-    const msgpack_object *parts = frame->via.array.ptr;
-    if (parts[0].type != MSGPACK_OBJECT_POSITIVE_INTEGER || parts[0].via.u64 >= LZ_FRAME_KINDS ||
-        parts[1].type != MSGPACK_OBJECT_BIN || parts[1].via.bin.size % sizeof(uint32_t) != 0) {
+    const msgpack_object *parts = array->via.array.ptr;
+    uint32_t numbers[NUMBERS];
+    for (int i = 0; i < NUMBERS; i++) {
+        if (parts[i].type != MSGPACK_OBJECT_POSITIVE_INTEGER || parts[i].via.u64 > UINT32_MAX) {
+            return false;
+        }
+        numbers[i] = (uint32_t)parts[i].via.u64;
+    }
+    const msgpack_object_bin *column = &parts[NUMBERS].via.bin;
+    if (numbers[0] >= LZ_FRAME_KINDS || parts[NUMBERS].type != MSGPACK_OBJECT_BIN ||
+        column->size % sizeof(uint32_t) != 0) {
         return false;
     }
-    *kind = (lz_frame_kind)parts[0].via.u64;
+    frame->kind = (lz_frame_kind)numbers[0];
+    frame->stamp = (lz_stamp){numbers[1], numbers[2], numbers[3]};
     // The column is copied because it lies unaligned in the frame.
-    lz_words_recycle(column);
-    LZ_RESERVE(column, parts[1].via.bin.size / sizeof(uint32_t));
-    column->count = parts[1].via.bin.size / sizeof(uint32_t);
-    if (column->count > 0) {
-        memcpy(column->items, parts[1].via.bin.ptr, parts[1].via.bin.size);
+    lz_words_recycle(&frame->body);
+    LZ_RESERVE(&frame->body, column->size / sizeof(uint32_t));
+    frame->body.count = column->size / sizeof(uint32_t);
+    if (column->size > 0) {
+        memcpy(frame->body.items, column->ptr, column->size);
     }
     return true;
 }
 
-bool lz_frame_unpack(const void *bytes, size_t length, lz_frame_kind *kind, lz_words *column)
+bool lz_frame_unpack(const void *bytes, size_t length, lz_bus_frame *frame)
 {
     msgpack_unpacked unpacked;
     msgpack_unpacked_init(&unpacked);
     bool read = lz_msgpack_check(bytes, length) == NULL &&
                 msgpack_unpack_next(&unpacked, bytes, length, NULL) == MSGPACK_UNPACK_SUCCESS &&
-                read_frame(&unpacked.data, kind, column);
+                read_frame(&unpacked.data, frame);
     msgpack_unpacked_destroy(&unpacked);
     return read;
 }

@@ -1,26 +1,51 @@
-// What the stage and a worker say to each other. A frame is a msgpack array of its kind and one
-// `bin` column of words, which carries a whole batch.
+// What the stage and a worker say to each other. A frame is a msgpack array of its kind, the three
+// numbers of its stamp, and one `bin` column of words, which carries a whole batch.
 #pragma once
 
 #include "base/text.h"
 #include "base/words.h"
 #include "wire/tally.h"
 
+// So that any two builds can tell that they differ, the first two kinds never change, and nor does
+// the first string of their bodies.
 typedef enum lz_frame_kind {
-    LZ_FRAME_HELLO,   // Worker: its version as a string, then an lz_hello.
-    LZ_FRAME_WELCOME, // Stage: an lz_welcome, then each file's name and text.
-    LZ_FRAME_READY,   // Worker: it has compiled the story.
+    LZ_FRAME_HELLO,   // Worker: its build and its host as strings, then an lz_hello.
+    LZ_FRAME_BYE,     // Stage: why it refuses the worker, or "" if it needs it no longer.
+    LZ_FRAME_WELCOME, // Stage: an epoch begins. For a new story, an lz_welcome and then the files.
+    LZ_FRAME_READY,   // Worker: it has dropped its actors and compiled the story.
     LZ_FRAME_JOBS,    // Stage: for each job, an lz_job_header and the input as ids.
-    LZ_FRAME_RESULTS, // Worker: for each job, an lz_result_header and the output as ids.
+    LZ_FRAME_RESULTS, // Worker: for each job, microseconds spent, an lz_result_header, output ids.
     LZ_FRAME_PING,    // Stage: nothing. Sending it fails once the worker has gone.
-    LZ_FRAME_BYE,     // Stage: why it refuses the worker, or "" at the end of the run.
+    LZ_FRAME_PULSE,   // Worker: one word, which is 1 if it asks to leave.
+    LZ_FRAME_REJOIN,  // Stage: nothing. It no longer knows the visit in the stamp.
     LZ_FRAME_KINDS,
 } lz_frame_kind;
+
+/// Names a worker's visit, and a frame's place in it. A visit ends at the first frame that is lost,
+/// and what is left of it is then ignored.
+typedef struct lz_stamp {
+    uint32_t attempt; // The worker counts its visits.
+    uint32_t ticket;  // The stage names each visit that it admits.
+    uint32_t count;   // How many counted frames the sender has sent in it, this one included.
+} lz_stamp;
+
+typedef struct lz_bus_frame {
+    lz_frame_kind kind;
+    lz_stamp stamp;
+    lz_words body;
+} lz_bus_frame;
+
+typedef enum lz_arrival {
+    LZ_IN_ORDER,
+    LZ_REPEATED,
+    LZ_AFTER_A_GAP,
+} lz_arrival;
 
 typedef struct lz_hello {
     uint32_t service;
     uint32_t pid;
-    uint32_t errands; // 1 for a pool worker's second connection, which serves only clients.
+    uint32_t errands;    // 1 for a pool worker's second connection, which serves only clients.
+    uint32_t process[2]; // Random, as a process id may be used on other hosts too.
 } lz_hello;
 
 typedef struct lz_welcome {
@@ -45,8 +70,14 @@ typedef struct lz_result_header {
     lz_tally tally;
 } lz_result_header;
 
-/// Replaces the content of `bytes`.
-void lz_frame_pack(lz_frame_kind kind, const lz_words *column, lz_text *bytes);
+/// Whether frames of this kind must each arrive once and in order.
+bool lz_frame_is_counted(lz_frame_kind kind);
 
-/// Replaces the content of `column`. Returns false if the bytes are not a frame.
-bool lz_frame_unpack(const void *bytes, size_t length, lz_frame_kind *kind, lz_words *column);
+/// Where the frame stands after `received` counted frames of its visit.
+lz_arrival lz_frame_arrival(const lz_bus_frame *frame, uint32_t received);
+
+/// Replaces the content of `bytes`.
+void lz_frame_pack(const lz_bus_frame *frame, lz_text *bytes);
+
+/// Replaces the content of `frame`. Returns false if the bytes are not a frame.
+bool lz_frame_unpack(const void *bytes, size_t length, lz_bus_frame *frame);

@@ -1,10 +1,9 @@
 // What a run tells: its log, its narration, its trace and its feed.
 #include "host/session.h"
 
-static void count_process(void *count, lz_service service, uint32_t pid)
+static void count_process(void *count, const lz_worker_view *worker)
 {
-    (void)service;
-    (void)pid;
+    (void)worker;
     ++*(size_t *)count;
 }
 
@@ -27,7 +26,7 @@ void lz_session_introduce(lz_session *self)
         lz_log_write(self->options->log, LZ_LOG_INFO, "Clients connect to %s",
                      lz_door_socket(self->door)->endpoint);
     }
-    if (narration != NULL && story->title[0] != '\0') {
+    if (narration != NULL && story->title[0] != '\0' && !self->follows_a_death) {
         const char *subtitle = scenario != LZ_NONE ? story->scenarios.items[scenario].title : "";
         fprintf(narration, "%s%s%s\n", story->title, subtitle[0] != '\0' ? ": " : "", subtitle);
     }
@@ -36,11 +35,38 @@ void lz_session_introduce(lz_session *self)
 void lz_session_on_event(void *session, uint32_t tick, const lz_event *event)
 {
     lz_session *self = session;
-    if (self->catching_up) {
-        return;
+    if (!self->is_recovering || tick >= self->told) {
+        lz_reporter_write(&self->reporter, tick, event);
+        lz_event_send(&self->held, LZ_NONE, event);
+        self->held_count++;
+    } else if (self->is_mending && tick >= self->mend_from) {
+        lz_reporter_trace(&self->reporter, tick, event);
     }
-    lz_reporter_write(&self->reporter, tick, event);
-    if (self->feed != NULL) {
-        lz_feed_publish(self->feed, self->play->story, tick, event);
+}
+
+lz_output_marks lz_session_marks(const lz_session *self)
+{
+    const lz_trace_file *trace = &self->reporter.trace;
+    return (lz_output_marks){self->events + self->held_count,
+                             trace->is_regular ? trace->offset + self->reporter.traced.count : -1};
+}
+
+bool lz_session_tell(lz_session *self, uint32_t tick)
+{
+    bool written = lz_reporter_flush(&self->reporter, self->diags);
+    lz_reader letters = lz_reader_over(self->held.words.items, self->held.words.count);
+    for (lz_mail mail; self->feed != NULL && lz_mail_next(&letters, &mail);) {
+        lz_event event = lz_event_read(mail.body);
+        lz_feed_publish(self->feed, self->play->story, tick, &event);
     }
+    self->events += self->held_count;
+    lz_session_drop_events(self);
+    return written;
+}
+
+void lz_session_drop_events(lz_session *self)
+{
+    lz_reporter_drop(&self->reporter);
+    lz_words_recycle(&self->held.words);
+    self->held_count = 0;
 }

@@ -11,13 +11,7 @@ enum {
 // Serves clients and workers until the time comes, and at least once.
 static bool serve_until(lz_session *self, int64_t due_us)
 {
-    lz_desk desk = {self->play->story,
-                    self->stage,
-                    lz_session_fill_status,
-                    self,
-                    .feed = self->feed,
-                    .meter = &self->meter,
-                    .recording = self->play->recording};
+    lz_desk desk = lz_session_desk(self);
     if (self->options->watch != NULL) {
         self->options->watch(self->options->watcher, &desk);
     }
@@ -27,8 +21,7 @@ static bool serve_until(lz_session *self, int64_t due_us)
         items[count++] = (zmq_pollitem_t){lz_door_socket(self->door)->socket, 0, ZMQ_POLLIN};
     }
     if (self->dispatcher != NULL) {
-        items[count++] =
-            (zmq_pollitem_t){lz_dispatcher_socket(self->dispatcher)->socket, 0, ZMQ_POLLIN};
+        items[count++] = (zmq_pollitem_t){self->switchboard.bound.socket, 0, ZMQ_POLLIN};
     }
     for (int64_t wait_us = 0; !self->stopped && wait_us >= 0;
          wait_us = due_us - lz_clock_us() - 1) {
@@ -36,9 +29,10 @@ static bool serve_until(lz_session *self, int64_t due_us)
         zmq_poll(items, count, (wait_us + 999) / 1000);
         lz_meter_rested(&self->meter, rest_began_us);
         self->stopped = (items[0].revents & ZMQ_POLLIN) != 0;
-        if (self->dispatcher != NULL && !lz_dispatcher_pump(self->dispatcher)) {
+        if (!lz_session_attend(self)) {
             return false;
         }
+        desk = lz_session_desk(self);
         if (self->door != NULL) {
             lz_door_serve(self->door, &desk, self->transport);
         }

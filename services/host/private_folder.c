@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <fnmatch.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 bool lz_private_endpoint(lz_text *folder, const char *name, lz_text *endpoint, lz_diags *diags)
@@ -19,6 +20,27 @@ bool lz_private_endpoint(lz_text *folder, const char *name, lz_text *endpoint, l
     }
     lz_text_printf(endpoint, "ipc://%s/%s", lz_text_string(folder), name);
     return true;
+}
+
+bool lz_reclaim_private_folder(lz_text *folder, const char *endpoint)
+{
+    lz_text start = {0};
+    lz_text_printf(&start, "ipc://%s/", lz_temporary_folder());
+    bool fits = strncmp(endpoint, start.items, start.count) == 0 &&
+                fnmatch("lazzi-sockets-?????\?/*", endpoint + start.count, FNM_PATHNAME) == 0;
+    LZ_FREE(&start);
+    if (!fits) {
+        return false;
+    }
+    const char *path = endpoint + strlen("ipc://");
+    lz_text_add_bytes(folder, path, (size_t)(strrchr(path, '/') - path));
+    mkdir(lz_text_string(folder), S_IRWXU);
+    struct stat status;
+    if (lstat(lz_text_string(folder), &status) != 0 || !S_ISDIR(status.st_mode) ||
+        status.st_uid != geteuid() || (status.st_mode & (S_IRWXG | S_IRWXO)) != 0) {
+        folder->count = 0;
+    }
+    return folder->count > 0;
 }
 
 void lz_sweep_private_folder(const char *bus_endpoint)

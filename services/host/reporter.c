@@ -3,22 +3,11 @@
 #include "stage/narration.h"
 #include "wire/describe.h"
 
-#include <errno.h>
-#include <string.h>
-
-static bool cannot_write(const lz_reporter *reporter, lz_diags *diags)
-{
-    lz_diags_error(diags, (lz_span){0}, "cannot write the trace '%s': %s", reporter->trace_path,
-                   strerror(errno));
-    return false;
-}
-
 bool lz_reporter_open(lz_reporter *reporter, const lz_production *production, FILE *narration,
-                      const char *trace_path, lz_diags *diags)
+                      const char *trace_path, bool carries_on, lz_diags *diags)
 {
-    *reporter = (lz_reporter){production, narration,
-                              trace_path != NULL ? fopen(trace_path, "w") : NULL, trace_path};
-    return trace_path == NULL || reporter->trace != NULL || cannot_write(reporter, diags);
+    *reporter = (lz_reporter){production, narration};
+    return lz_trace_file_open(&reporter->trace, trace_path, carries_on, diags);
 }
 
 static int append(const char *bytes, size_t length, void *text)
@@ -27,43 +16,49 @@ static int append(const char *bytes, size_t length, void *text)
     return 0;
 }
 
-static void write_lines(lz_reporter *reporter, FILE *file)
+void lz_reporter_trace(lz_reporter *reporter, uint32_t tick, const lz_event *event)
 {
-    fputs(lz_text_string(&reporter->lines), file);
-    reporter->lines.count = 0;
+    if (reporter->trace.path != NULL) {
+        json_t *map = lz_describe_event(reporter->production->story, tick, event);
+        json_dump_callback(map, append, &reporter->traced, JSON_REAL_PRECISION(10));
+        json_decref(map);
+        lz_text_add(&reporter->traced, "\n");
+    }
 }
 
 void lz_reporter_write(lz_reporter *reporter, uint32_t tick, const lz_event *event)
 {
     const lz_production *production = reporter->production;
     if (reporter->narration != NULL) {
-        lz_narrate(&reporter->lines, production->story, production->rate, tick, event);
-        write_lines(reporter, reporter->narration);
+        lz_narrate(&reporter->narrated, production->story, production->rate, tick, event);
     }
-    if (reporter->trace != NULL) {
-        json_t *map = lz_describe_event(production->story, tick, event);
-        json_dump_callback(map, append, &reporter->lines, JSON_REAL_PRECISION(10));
-        json_decref(map);
-        lz_text_add(&reporter->lines, "\n");
-        write_lines(reporter, reporter->trace);
-    }
+    lz_reporter_trace(reporter, tick, event);
 }
 
+// The narration goes first, because only the trace can be made good after a kill.
 bool lz_reporter_flush(lz_reporter *reporter, lz_diags *diags)
 {
-    if (reporter->narration != NULL &&
-        (fflush(reporter->narration) != 0 || ferror(reporter->narration))) {
+    FILE *narration = reporter->narration;
+    if (narration != NULL && (fputs(lz_text_string(&reporter->narrated), narration) == EOF ||
+                              fflush(narration) != 0 || ferror(narration))) {
         reporter->reader_left = true;
         reporter->narration = NULL;
     }
-    return reporter->trace == NULL || (fflush(reporter->trace) == 0 && !ferror(reporter->trace)) ||
-           cannot_write(reporter, diags);
+    bool written = lz_trace_file_write(&reporter->trace, reporter->traced.items,
+                                       reporter->traced.count, diags);
+    lz_reporter_drop(reporter);
+    return written;
+}
+
+void lz_reporter_drop(lz_reporter *reporter)
+{
+    reporter->narrated.count = 0;
+    reporter->traced.count = 0;
 }
 
 void lz_reporter_close(lz_reporter *reporter)
 {
-    if (reporter->trace != NULL) {
-        fclose(reporter->trace);
-    }
-    LZ_FREE(&reporter->lines);
+    lz_trace_file_close(&reporter->trace);
+    LZ_FREE(&reporter->narrated);
+    LZ_FREE(&reporter->traced);
 }

@@ -21,9 +21,11 @@ typedef struct lz_run_options {
     bool fast;
     bool embedded;          // Whether the actors run in this thread instead of in workers.
     bool has_door;          // Whether clients can connect.
-    int announce;           // A descriptor to write the workers' endpoint to and close, or -1.
+    int announce;           // The descriptor of a launcher's lifeline, or -1.
     lz_desk_watcher *watch; // Optional, and only with a door.
     void *watcher;
+    int64_t patience_ms;     // How long a worker may be silent.
+    uint32_t snapshot_ticks; // Between snapshots, or 0 to go by the work that the ticks take.
 } lz_run_options;
 
 /// Resumes the play if it came from a recording, and closes that.

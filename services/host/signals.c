@@ -19,6 +19,7 @@ int lz_signals_watch(int extra)
         signal(extra, SIG_DFL);
     }
     signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN); // A file that may not grow is an error to report, like a full disk.
     sigprocmask(SIG_BLOCK, &set, NULL);
     return signalfd(-1, &set, SFD_CLOEXEC);
 }

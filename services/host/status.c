@@ -1,22 +1,52 @@
 // What only the host knows of the reply to `status`.
+#include "bus/host_name.h"
 #include "host/session.h"
 
 #include <unistd.h>
 
-static void add_process(void *context, lz_service service, uint32_t pid)
+static void add_worker(void *processes, const lz_worker_view *worker)
 {
-    json_array_append_new(
-        context, json_pack("{sssI}", "service", lz_service_name(service), "pid", (json_int_t)pid));
+    json_t *shards = json_array();
+    for (int shard = 0; shard < LZ_SHARDS; shard++) {
+        if ((worker->shards >> shard & 1) != 0) {
+            json_array_append_new(shards, json_integer(shard));
+        }
+    }
+    json_array_append_new(processes,
+                          json_pack("{sssIsssssosIsf}", "service", lz_service_name(worker->service),
+                                    "pid", (json_int_t)worker->pid, "host", worker->host, "state",
+                                    worker->state, "shards", shards, "lag_ms",
+                                    (json_int_t)worker->lag_ms, "load", worker->load / 1000.0));
 }
 
 static json_t *list_processes(const lz_session *self)
 {
-    json_t *processes = json_array();
-    add_process(processes, LZ_STAGE, (uint32_t)getpid());
+    char host[LZ_HOST_NAME_BYTES];
+    json_t *processes = json_pack("[{sssIsssss[]sI}]", "service", lz_service_name(LZ_STAGE), "pid",
+                                  (json_int_t)getpid(), "host", lz_host_name(host), "state",
+                                  "working", "shards", "lag_ms", (json_int_t)(self->lag_us / 1000));
     if (self->dispatcher != NULL) {
-        lz_dispatcher_processes(self->dispatcher, add_process, processes);
+        lz_dispatcher_processes(self->dispatcher, add_worker, processes);
     }
     return processes;
+}
+
+static void describe_recovery(const lz_session *self, json_t *reply)
+{
+    lz_text missing = {0};
+    if (self->dispatcher != NULL) {
+        lz_dispatcher_missing(self->dispatcher, &missing);
+    }
+    if (self->is_recovering) {
+        json_object_set_new(reply, "tick", json_integer(self->told));
+    }
+    json_object_set_new(
+        reply, "state",
+        json_string(self->is_recovering || missing.count > 0 ? "recovering" : "running"));
+    json_object_set_new(reply, "epoch", json_integer(self->epoch));
+    json_object_set_new(reply, "recoveries", json_integer(self->recoveries));
+    json_object_set_new(reply, "last_recovery_ms", json_integer(self->last_recovery_ms));
+    LZ_FREE(&missing);
 }
 
 void lz_session_fill_status(void *session, json_t *reply)
@@ -25,4 +55,16 @@ void lz_session_fill_status(void *session, json_t *reply)
     json_object_set_new(reply, "rate", json_integer(self->play->production.rate));
     json_object_set_new(reply, "lag_ms", json_integer(self->lag_us / 1000));
     json_object_set_new(reply, "processes", list_processes(self));
+    describe_recovery(self, reply);
+}
+
+lz_desk lz_session_desk(lz_session *self)
+{
+    return (lz_desk){self->play->story,
+                     self->stage,
+                     lz_session_fill_status,
+                     self,
+                     .feed = self->feed,
+                     .meter = &self->meter,
+                     .recording = self->play->recording};
 }

@@ -2,76 +2,124 @@
 
 #include "bus/link.h"
 #include "host/play.h"
+#include "host/signals.h"
 
 #include <pthread.h>
+#include <string.h>
 #include <unistd.h>
 
+#include <sodium.h>
 #include <zmq.h>
 
 enum {
     STACK_BYTES = 64 << 20
 };
 
-// A pool's worker answers clients in a thread of its own, so that a long search for one of them
-// never holds up the tick.
-typedef struct errand_runner {
-    pthread_t thread;
-    lz_link link;
-    const lz_production *production;
-} errand_runner;
+typedef struct worker {
+    lz_link_setup link;
+    lz_diags *diags;
+    lz_words welcome; // That `play` came from.
+    lz_play *play;
+
+    // A pool's worker answers clients in a thread of its own, so that a long search for one of them
+    // never holds up the tick. Their requests bring their own programs, so any story will do.
+    pthread_t errand_thread;
+    lz_play *errand_play; // NULL unless that thread is running.
+} worker;
+
+static void destroy_play(lz_play *play)
+{
+    if (play != NULL) {
+        lz_play_free(play);
+        free(play);
+    }
+}
+
+static const lz_production *study_for_errands(void *context, lz_reader welcome)
+{
+    (void)welcome;
+    return &((const worker *)context)->errand_play->production;
+}
 
 static void *run_errands(void *context)
 {
-    errand_runner *runner = context;
+    lz_link_setup link = ((const worker *)context)->link;
+    link.hello.errands = 1;
+    link.study = study_for_errands;
+    link.log = NULL;
     lz_diags unheard = {0}; // The main connection reports the same troubles.
-    lz_link_serve(&runner->link, runner->production, &unheard);
-    lz_link_close(&runner->link);
+    lz_link_run(&link, &unheard);
     lz_diags_free(&unheard);
     return NULL;
 }
 
-static bool start_errands(errand_runner *runner, void *context, const char *endpoint,
-                          const lz_key *key, lz_hello hello, lz_diags *diags)
+static bool start_errands(worker *self)
 {
-    hello.errands = 1;
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, STACK_BYTES);
-    bool started = lz_link_open(&runner->link, context, endpoint, key, hello, diags) &&
-                   pthread_create(&runner->thread, &attributes, run_errands, runner) == 0;
-    pthread_attr_destroy(&attributes);
-    if (!started) {
-        lz_diags_error(diags, (lz_span){0}, "the %s worker cannot start its thread for clients",
-                       lz_service_name(hello.service));
-        lz_link_close(&runner->link);
+    self->errand_play = self->play;
+    if (pthread_create(&self->errand_thread, &attributes, run_errands, self) != 0) {
+        self->errand_play = NULL;
+        lz_diags_error(self->diags, (lz_span){0},
+                       "the %s worker cannot start its thread for clients",
+                       lz_service_name(self->link.hello.service));
     }
-    return started;
+    pthread_attr_destroy(&attributes);
+    return self->errand_play != NULL;
+}
+
+// A new stage sends the story again, which need not be compiled again.
+static bool knows(const worker *self, lz_reader welcome)
+{
+    return self->play != NULL &&
+           (welcome.left == 0 ||
+            (welcome.left == self->welcome.count &&
+             memcmp(welcome.next, self->welcome.items, welcome.left * sizeof(uint32_t)) == 0));
+}
+
+static const lz_production *study(void *context, lz_reader welcome)
+{
+    worker *self = context;
+    if (!knows(self, welcome)) {
+        destroy_play(self->play != self->errand_play ? self->play : NULL);
+        self->play = lz_alloc(1, sizeof *self->play);
+        self->welcome.count = 0;
+        lz_words_append(&self->welcome, welcome.next, welcome.left);
+        if (!lz_play_receive(self->play, welcome, self->diags)) {
+            return NULL;
+        }
+        lz_diags_free(self->diags); // The stage has shown the story's warnings.
+    }
+    bool needs_thread = lz_service_is_pool(self->link.hello.service) && self->errand_play == NULL;
+    return !needs_thread || start_errands(self) ? &self->play->production : NULL;
 }
 
 bool lz_worker_run(lz_service service, const char *endpoint, const lz_key *key, lz_diags *diags)
 {
-    void *context = zmq_ctx_new();
-    lz_hello hello = {service, (uint32_t)getpid()};
-    lz_link link;
-    lz_play play = {0};
-    errand_runner runner = {.production = &play.production};
-    bool has_runner = false;
-    if (lz_link_open(&link, context, endpoint, key, hello, diags) &&
-        lz_link_await_welcome(&link, diags) &&
-        lz_play_receive(&play, lz_reader_over(link.incoming.items, link.incoming.count), diags)) {
-        lz_diags_free(diags); // The stage has shown the story's warnings.
-        has_runner = lz_service_is_pool(service) &&
-                     start_errands(&runner, context, endpoint, key, hello, diags);
-        if (diags->errors == 0) {
-            lz_link_serve(&link, &play.production, diags);
-        }
+    lz_log log = lz_log_make(lz_service_name(service));
+    int stop_signal = lz_signals_watch(0);
+    worker self = {{zmq_ctx_new(),
+                    endpoint,
+                    key,
+                    {service, (uint32_t)getpid()},
+                    stop_signal,
+                    &log,
+                    study,
+                    &self},
+                   diags};
+    if (sodium_init() >= 0) {
+        randombytes_buf(self.link.hello.process, sizeof self.link.hello.process);
     }
-    lz_link_close(&link);
-    zmq_ctx_shutdown(context);
-    if (has_runner) {
-        pthread_join(runner.thread, NULL);
+    lz_link_run(&self.link, diags);
+    zmq_ctx_shutdown(self.link.sockets);
+    if (self.errand_play != NULL) {
+        pthread_join(self.errand_thread, NULL);
     }
-    zmq_ctx_term(context);
-    lz_play_free(&play);
+    zmq_ctx_term(self.link.sockets);
+    destroy_play(self.play != self.errand_play ? self.play : NULL);
+    destroy_play(self.errand_play);
+    LZ_FREE(&self.welcome);
+    close(stop_signal);
     return diags->errors == 0;
 }

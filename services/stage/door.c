@@ -11,6 +11,7 @@
 enum {
     SERVING_MS = 10, // How long it may go on taking requests in one call.
     ERRANDS_MAX = 256,
+    PUT_OFF_MAX = 256,
     KEY_MAX_BYTES = 256,
     HANG_UP_BYTES = 64 << 20, // libzmq drops a client that sends a larger frame, with no reply.
     LINGER_MS = 200,
@@ -34,6 +35,7 @@ struct lz_door {
     lz_throttle throttle;
     lz_replies replies;
     LZ_ARRAY(errand *) errands;
+    LZ_ARRAY(lz_parcel *) put_off;
 };
 
 lz_door *lz_door_create(void *context, const lz_door_setup *setup, lz_diags *diags)
@@ -79,6 +81,11 @@ void lz_door_destroy(lz_door **door)
     for (uint32_t i = 0; i < (*door)->errands.count; i++) {
         free_errand((*door)->errands.items[i]);
     }
+    for (uint32_t i = 0; i < (*door)->put_off.count; i++) {
+        lz_parcel_close((*door)->put_off.items[i]);
+        free((*door)->put_off.items[i]);
+    }
+    LZ_FREE(&(*door)->put_off);
     LZ_FREE(&(*door)->errands);
     lz_replies_free(&(*door)->replies);
     lz_throttle_free(&(*door)->throttle);
@@ -232,6 +239,13 @@ void lz_door_hand_in(lz_door *door, const lz_text *request, const lz_desk *desk,
 
 void lz_door_serve(lz_door *door, const lz_desk *desk, lz_transport *transport)
 {
+    while (door->put_off.count > 0) {
+        lz_parcel *parcel = door->put_off.items[0];
+        LZ_REMOVE(&door->put_off, 0);
+        handle(door, parcel, desk, transport);
+        lz_parcel_close(parcel);
+        free(parcel);
+    }
     int64_t until = lz_clock_ms() + SERVING_MS;
     for (lz_parcel parcel; door->tray == NULL && lz_clock_ms() < until &&
                            lz_parcel_receive(&parcel, door->bound.socket, ZMQ_DONTWAIT);
@@ -239,4 +253,44 @@ void lz_door_serve(lz_door *door, const lz_desk *desk, lz_transport *transport)
         handle(door, &parcel, desk, transport);
     }
     finish_errands(door);
+}
+
+static bool asks_for_status(lz_parcel *parcel)
+{
+    const char *problem = NULL;
+    json_t *request = lz_document_unpack(lz_parcel_bytes(parcel, parcel->count - 1),
+                                         lz_parcel_size(parcel, parcel->count - 1), &problem);
+    const char *type = json_string_value(json_object_get(request, "type"));
+    bool asks = type != NULL && strcmp(type, "status") == 0;
+    json_decref(request);
+    return asks;
+}
+
+void lz_door_serve_status(lz_door *door, const lz_desk *desk)
+{
+    int64_t until = lz_clock_ms() + SERVING_MS;
+    lz_parcel *parcel = lz_alloc(1, sizeof *parcel);
+    while (door->put_off.count < PUT_OFF_MAX && lz_clock_ms() < until &&
+           lz_parcel_receive(parcel, door->bound.socket, ZMQ_DONTWAIT)) {
+        if (lz_parcel_size(parcel, parcel->count - 1) > LZ_DOCUMENT_MAX_BYTES ||
+            asks_for_status(parcel)) {
+            handle(door, parcel, desk, NULL);
+            lz_parcel_close(parcel);
+        } else {
+            LZ_PUSH(&door->put_off, parcel);
+            parcel = lz_alloc(1, sizeof *parcel);
+        }
+    }
+    free(parcel);
+}
+
+void lz_door_remember(lz_door *door, const json_t *request, const json_t *reply)
+{
+    lz_text key = {0};
+    lz_text bytes = {0};
+    lz_document_pack(json_object_get(request, "key"), &key);
+    lz_document_pack(reply, &bytes);
+    lz_replies_keep(&door->replies, &key, &bytes);
+    LZ_FREE(&key);
+    LZ_FREE(&bytes);
 }

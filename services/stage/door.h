@@ -31,3 +31,9 @@ const lz_bound *lz_door_socket(const lz_door *door);
 /// Answers a bounded number of the requests that have arrived, and sends the replies to errands
 /// that have finished. It never waits.
 void lz_door_serve(lz_door *door, const lz_desk *desk, lz_transport *transport);
+
+/// For when the run is held up: answers only `status`, and keeps the other requests for later.
+void lz_door_serve_status(lz_door *door, const lz_desk *desk);
+
+/// Learns the reply that an earlier stage gave to a request with a key.
+void lz_door_remember(lz_door *door, const json_t *request, const json_t *reply);

@@ -162,6 +162,11 @@ static void encode(lz_feed *feed, const lz_story *story, uint32_t tick, const lz
     lz_traffic_add(&feed->traffic, (size_t)feed->topic.count + feed->body.count);
 }
 
+void lz_feed_number_from(lz_feed *feed, uint64_t events)
+{
+    feed->sequence = events;
+}
+
 void lz_feed_publish(lz_feed *feed, const lz_story *story, uint32_t tick, const lz_event *event)
 {
     feed->sequence++;

@@ -31,4 +31,7 @@ void lz_feed_update(lz_feed *feed);
 /// Adds to a reply to `status` the caller's `feed`, and how many `topics` are subscribed to there.
 void lz_feed_describe(lz_feed *feed, const lz_caller *caller, json_t *status);
 
+/// For a run that carries on: says how many events it has had already.
+void lz_feed_number_from(lz_feed *feed, uint64_t events);
+
 void lz_feed_publish(lz_feed *feed, const lz_story *story, uint32_t tick, const lz_event *event);

@@ -45,7 +45,7 @@ static json_t *record(const lz_desk *desk, const json_t *request, json_t *reply)
 {
     if (desk->recording == NULL || !json_is_true(json_object_get(reply, "ok")) ||
         !lz_request_is_input(request) ||
-        lz_recording_add_input(desk->recording, lz_stage_now(desk->stage), request)) {
+        lz_recording_add_input(desk->recording, lz_stage_now(desk->stage), request, reply)) {
         return reply;
     }
     json_decref(reply);

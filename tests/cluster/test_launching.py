@@ -1,5 +1,7 @@
+import contextlib
 import json
 import os
+import pathlib
 import signal
 import unittest
 
@@ -38,14 +40,18 @@ class Launching(ClusterTest):
             self.process.wait(PATIENCE_S)
             self.assert_nothing_is_left(pidfds)
 
-    def test_death_of_a_process_stops_the_cluster_with_its_name(self):
-        for service in ["mind", "stage"]:
-            self.start()
-            pids, pidfds = self.watch_processes()
-            os.kill(pids[service], signal.SIGKILL)
-            self.assertEqual(self.process.wait(PATIENCE_S), 2)
-            self.assertIn(f"the {service} process ({pids[service]})", self.process.stderr.read())
-            self.assert_nothing_is_left(pidfds)
+    def test_process_that_keeps_dying_stops_the_cluster_with_its_name(self):
+        self.start()
+        pids, pidfds = self.watch_processes()
+        children = pathlib.Path(f"/proc/{self.process.pid}/task/{self.process.pid}/children")
+        spared = set(pids.values()) - {pids["mind"]}
+        while not zmq.Poller().poll(2) and self.process.poll() is None:
+            with contextlib.suppress(OSError):
+                for pid in set(map(int, children.read_text().split())) - spared:
+                    os.kill(pid, signal.SIGKILL)
+        self.assertEqual(self.process.returncode, 2)
+        self.assertRegex(self.process.stderr.read(), r"the mind process .* third to die")
+        self.assert_nothing_is_left(pidfds)
 
     def test_clusters_run_side_by_side_but_not_on_one_endpoint(self):
         for endpoint in ["tcp://127.0.0.1:*", f"ipc://{self.folder}/door"]:
@@ -70,14 +76,11 @@ class Launching(ClusterTest):
         self.client = self.connect(zmq.REQ, self.last_word_of(stage, "Clients connect"))
         self.assertEqual({each["pid"] for each in self.ask("status")["processes"]},
                          {process.pid for process in [stage, *workers]})
-        self.assertIn("has all the workers", lazzi("serve", "mind", "--connect", bus).stderr)
         misled = lazzi("serve", "mind", "--connect", self.endpoint)
         self.assertIn("not a stage's bus", misled.stderr)
-        workers[0].kill()
-        self.assertEqual(stage.wait(PATIENCE_S), 2)
-        self.assertIn("worker (process", stage.stderr.read())
+        self.stop(stage)
         for worker in workers:
-            worker.wait(PATIENCE_S)
+            self.assertEqual(worker.wait(PATIENCE_S), 0)
 
     def test_bad_configs_name_the_place_and_the_cause(self):
         story = f"story: {ROOT}/configs/stories/guild.play\n"

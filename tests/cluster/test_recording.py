@@ -41,7 +41,7 @@ class Recording(ClusterTest):
         flags = ("--scenario", "baseline", "--fast")
         ending = lazzi("run", KIDNAP, *flags).stdout.splitlines()[-5:]
         lazzi("run", KIDNAP, *flags, "--ticks", "700", "--record", self.file)
-        self.assertEqual(self.sql("SELECT tick FROM snapshots"), [(700,)])
+        self.assertEqual(self.sql("SELECT max(tick) FROM snapshots"), [(700,)])
         # With the ticks before the snapshot spoilt, only the snapshot can carry the run on.
         self.sql("UPDATE ticks SET digest = ~digest WHERE tick < 700")
         resumed = lazzi("run", "--resume", self.file, "--fast", "--workers", "3", "--ticks", "900")

@@ -145,7 +145,7 @@ static lz_exit replay(const lz_arguments *arguments, const lz_territory *territo
     lz_diags diags = {0};
     lz_reporter reporter;
     if (lz_reporter_open(&reporter, &outing->production, narrates ? stdout : NULL,
-                         lz_flag_text(arguments, "trace"), &diags)) {
+                         lz_flag_text(arguments, "trace"), false, &diags)) {
         outing->on_event = on_event;
         outing->context = &reporter;
         lz_outing_begin(outing, seed, LZ_NONE);

@@ -6,6 +6,10 @@
 // The stage gets the same flags, and reads the story itself.
 static lz_exit launch(const lz_arguments *arguments, const lz_config *config)
 {
+    lz_launch plan = {config->workers};
+    if (!lz_read_patience(arguments, &plan.patience_ms)) {
+        return LZ_EXIT_BAD_INPUT;
+    }
     lz_arena arena = {0};
     LZ_ARRAY(const char *) words = {0};
     for (uint32_t i = 0; i < arguments->flags.count; i++) {
@@ -21,7 +25,8 @@ static lz_exit launch(const lz_arguments *arguments, const lz_config *config)
     // The workers inherit it. They come by ipc, where it goes unused, unless the config has a bus.
     setenv("LAZZI_KEY", config->key != NULL ? config->key : "", 1);
     lz_diags diags = {0};
-    int status = lz_launcher_run(config, words.items, &diags);
+    plan.stage_words = words.items;
+    int status = lz_launcher_run(&plan, &diags);
     LZ_FREE(&words);
     lz_arena_free(&arena);
     return lz_command_report(&diags) ? (lz_exit)status : LZ_EXIT_BAD_INPUT;
@@ -32,8 +37,9 @@ static lz_exit run(const lz_arguments *arguments)
     lz_config config;
     lz_exit status = LZ_EXIT_BAD_INPUT;
     if (lz_configure(arguments, lz_operand_at(arguments, 0), &config)) {
-        status = lz_flag_text(arguments, "embedded") != NULL ? lz_run_stage(arguments, &config, -1)
-                                                             : launch(arguments, &config);
+        status = lz_flag_text(arguments, "embedded") != NULL
+                     ? lz_run_stage(arguments, &config, -1, NULL)
+                     : launch(arguments, &config);
     }
     lz_config_free(&config);
     return status;

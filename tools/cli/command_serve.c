@@ -20,7 +20,10 @@ static lz_exit serve_stage(const lz_arguments *arguments)
     lz_exit status = LZ_EXIT_BAD_INPUT;
     if (lz_configure(arguments, lz_operand_at(arguments, 1), &config) &&
         lz_flag_number(arguments, "announce", 0, INT_MAX, &announce)) {
-        status = lz_run_stage(arguments, &config, announce <= INT_MAX ? (int)announce : -1);
+        // With no launcher, the same command starts the run and restarts it.
+        bool is_launched = announce <= INT_MAX;
+        status = lz_run_stage(arguments, &config, is_launched ? (int)announce : -1,
+                              lz_flag_text(arguments, is_launched ? "restart" : "record"));
     }
     lz_config_free(&config);
     return status;
@@ -74,7 +77,8 @@ static const lz_flag flags[] = {
      "stage's"},
     LZ_KEY_FLAG,
     LZ_RUN_FLAGS,
-    {"announce", "FD", "Write the bus endpoint to this file descriptor once it is bound"},
+    {"announce", "FD", "For 'lazzi run': the pipe on which the stage reports to it"},
+    {"restart", "FILE", "For 'lazzi run': the recording of the stage that this one replaces"},
     {0},
 };
 

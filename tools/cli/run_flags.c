@@ -49,10 +49,23 @@ lz_monitor *lz_monitor_as_flagged(const lz_arguments *arguments, lz_service serv
     return address != NULL ? lz_monitor_start(address, service, diags) : NULL;
 }
 
-lz_exit lz_run_stage(const lz_arguments *arguments, const lz_config *config, int announce)
+bool lz_read_patience(const lz_arguments *arguments, int64_t *milliseconds)
+{
+    uint64_t seconds = 5;
+    bool read = lz_flag_number(arguments, "patience", 2, 86400, &seconds);
+    *milliseconds = (int64_t)seconds * 1000;
+    return read;
+}
+
+lz_exit lz_run_stage(const lz_arguments *arguments, const lz_config *config, int announce,
+                     const char *earlier)
 {
     uint64_t ticks = LZ_NONE;
-    if (!lz_flag_number(arguments, "ticks", 0, LZ_NONE - 1, &ticks)) {
+    uint64_t snapshot_ticks = 0;
+    int64_t patience_ms = 0;
+    if (!lz_flag_number(arguments, "ticks", 0, LZ_NONE - 1, &ticks) ||
+        !lz_flag_number(arguments, "snapshot-every", 1, LZ_NONE - 1, &snapshot_ticks) ||
+        !lz_read_patience(arguments, &patience_ms)) {
         return LZ_EXIT_BAD_INPUT;
     }
     const char *resume = lz_flag_text(arguments, "resume");
@@ -68,6 +81,8 @@ lz_exit lz_run_stage(const lz_arguments *arguments, const lz_config *config, int
         .fast = lz_flag_text(arguments, "fast") != NULL,
         .embedded = lz_flag_text(arguments, "embedded") != NULL,
         .announce = announce,
+        .patience_ms = patience_ms,
+        .snapshot_ticks = (uint32_t)snapshot_ticks,
     };
     lz_diags diags = {0};
     lz_monitor *monitor = lz_monitor_as_flagged(arguments, LZ_STAGE, &diags);
@@ -77,8 +92,15 @@ lz_exit lz_run_stage(const lz_arguments *arguments, const lz_config *config, int
     options.watch = monitor != NULL ? lz_monitor_post : NULL;
     options.watcher = monitor;
     lz_play play = {0};
+    if (resume == NULL && earlier != NULL && lz_recording_is_begun(earlier)) {
+        lz_log_write(&log, LZ_LOG_INFO,
+                     "Carrying on from %s, with the story and seed that it holds.", earlier);
+        resume = earlier;
+    }
     if (resume != NULL) {
-        lz_play_recorded(&play, resume, true, &diags);
+        if (lz_play_recorded(&play, resume, true, &diags) && !options.keeps_recording) {
+            lz_recording_mark_temporary(play.recording);
+        }
         options.scenario = play.premise.scenario;
     } else {
         lz_config_load(config, &play, &diags);

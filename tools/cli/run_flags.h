@@ -24,6 +24,8 @@
     {"trace", "FILE", "Write every event to this file as JSON Lines"}, \
     {"record", "FILE", "Keep the recording of the run in this new file"}, \
     {"resume", "FILE", "Carry on from this recording; CONFIG is then optional"}, \
+    {"snapshot-every", "TICKS", "Take snapshots this often, instead of by the work done"}, \
+    {"patience", "SECONDS", "Take a process for frozen after this long a silence (default 5)"}, \
     {"quiet", NULL, "Do not narrate"}, \
     {"http", "[ADDRESS:]PORT", "Serve /healthz, /readyz and /metrics; a bare port is loopback"}, \
     {"log-level", "LEVEL", "Log down to error, warning, info (the default) or debug"}, \
@@ -39,5 +41,10 @@ bool lz_configure(const lz_arguments *arguments, const char *path, lz_config *co
 lz_monitor *lz_monitor_as_flagged(const lz_arguments *arguments, lz_service service,
                                   lz_diags *diags);
 
-/// Runs the stage in this process. `announce` is as in lz_run_options.
-lz_exit lz_run_stage(const lz_arguments *arguments, const lz_config *config, int announce);
+/// Reads --patience. Returns false after printing why not.
+bool lz_read_patience(const lz_arguments *arguments, int64_t *milliseconds);
+
+/// Runs the stage in this process. `announce` is as in lz_run_options. Unless `earlier` is NULL, it
+/// names a recording to carry on from if that has been begun.
+lz_exit lz_run_stage(const lz_arguments *arguments, const lz_config *config, int announce,
+                     const char *earlier);

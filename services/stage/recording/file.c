@@ -7,6 +7,7 @@
 #include <fcntl.h>
 #include <string.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum {
@@ -21,12 +22,17 @@ static const char schema[] =
     "CREATE TABLE takes (take INTEGER PRIMARY KEY, seed INTEGER, rate INTEGER, characters INTEGER,"
     " scenario TEXT, save BLOB);"
     "CREATE TABLE files (take INTEGER, name TEXT, text TEXT);"
-    "CREATE TABLE inputs (take INTEGER, tick INTEGER, request TEXT);"
-    "CREATE TABLE ticks (take INTEGER, tick INTEGER, digest INTEGER, PRIMARY KEY (take, tick))"
-    " WITHOUT ROWID;"
+    "CREATE TABLE inputs (take INTEGER, tick INTEGER, request TEXT, reply TEXT);"
+    "CREATE INDEX inputs_in_order ON inputs (take, tick);"
+    "CREATE INDEX inputs_with_keys ON inputs (take) WHERE reply IS NOT NULL;"
+    "CREATE TABLE ticks (take INTEGER, tick INTEGER, digest INTEGER, events INTEGER,"
+    " trace_bytes INTEGER, PRIMARY KEY (take, tick)) WITHOUT ROWID;"
+    "CREATE TABLE notes (name TEXT PRIMARY KEY, value) WITHOUT ROWID;"
     "CREATE TABLE ends (take INTEGER, tick INTEGER, hash TEXT, PRIMARY KEY (take, tick));"
-    "CREATE TABLE snapshots (take INTEGER, tick INTEGER, seal INTEGER, PRIMARY KEY (take, tick));"
-    "CREATE TABLE snapshot_parts (take INTEGER, tick INTEGER, bytes BLOB);";
+    "CREATE TABLE snapshots (take INTEGER, tick INTEGER, seal INTEGER, size INTEGER,"
+    " PRIMARY KEY (take, tick));"
+    "CREATE TABLE snapshot_parts (take INTEGER, tick INTEGER, bytes BLOB);"
+    "CREATE INDEX parts_in_order ON snapshot_parts (take, tick);";
 
 sqlite3_stmt *lz_sql(sqlite3 *database, const char *sql, const char *types, ...)
 {
@@ -61,24 +67,20 @@ const char *lz_sql_text(sqlite3_stmt *statement, int column)
     return text != NULL ? (const char *)text : "";
 }
 
-int64_t lz_snapshot_seal(const void *bytes, size_t length)
+int64_t lz_sql_number(sqlite3_stmt *statement, int64_t otherwise)
 {
-    crypto_generichash_state state;
-    crypto_generichash_init(&state, NULL, 0, crypto_generichash_BYTES_MIN);
-    crypto_generichash_update(&state, bytes, length);
-    FILE *program = fopen("/proc/self/exe", "rb");
-    unsigned char chunk[16384];
-    for (size_t got = 1; program != NULL && got > 0;) {
-        got = fread(chunk, 1, sizeof chunk, program);
-        crypto_generichash_update(&state, chunk, got);
-    }
-    if (program != NULL) {
-        fclose(program);
-    }
-    crypto_generichash_final(&state, chunk, crypto_generichash_BYTES_MIN);
-    int64_t seal = 0;
-    memcpy(&seal, chunk, sizeof seal);
-    return seal;
+    bool found =
+        sqlite3_step(statement) == SQLITE_ROW && sqlite3_column_type(statement, 0) != SQLITE_NULL;
+    int64_t number = found ? sqlite3_column_int64(statement, 0) : otherwise;
+    sqlite3_finalize(statement);
+    return number;
+}
+
+const char *lz_sql_problem(int code)
+{
+    return code == SQLITE_CORRUPT ? "it is damaged or cut short; 'lazzi replay FILE --salvage "
+                                    "NEW_FILE' keeps what is good"
+                                  : sqlite3_errstr(code);
 }
 
 sqlite3 *lz_recording_connect(const lz_recording *recording, bool writes, const char **problem)
@@ -94,29 +96,17 @@ sqlite3 *lz_recording_connect(const lz_recording *recording, bool writes, const 
         // A temporary file need only outlive a process, not the machine.
         const char *durability =
             recording->is_temporary ? "PRAGMA synchronous = OFF" : "PRAGMA synchronous = NORMAL";
-        code = sqlite3_exec(database, writes ? durability : "PRAGMA query_only = ON", NULL, NULL,
-                            NULL);
+        // Without this, SQLite refuses the whole of a file that is cut short.
+        const char *reading = "PRAGMA writable_schema = ON; PRAGMA query_only = ON";
+        code = sqlite3_exec(database, writes ? durability : reading, NULL, NULL, NULL);
         sqlite3_wal_autocheckpoint(database, 0); // The scribe does it, off the tick's path.
     }
     if (code != SQLITE_OK) {
-        *problem = sqlite3_errstr(code);
+        *problem = lz_sql_problem(code);
         sqlite3_close(database);
         return NULL;
     }
     return database;
-}
-
-static bool write_premise(lz_recording *recording, const lz_bundle *bundle,
-                          const lz_premise *premise)
-{
-    sqlite3 *database = recording->database;
-    lz_text header = {0};
-    lz_text_printf(&header, "%s PRAGMA application_id = %d; PRAGMA user_version = %d;", schema,
-                   APPLICATION, FORMAT);
-    bool written = sqlite3_exec(database, lz_text_string(&header), NULL, NULL, NULL) == SQLITE_OK &&
-                   lz_take_write(recording, bundle, premise);
-    LZ_FREE(&header);
-    return written && lz_sql_run(lz_sql(database, "COMMIT", ""));
 }
 
 static lz_recording *give_up(lz_recording *recording, const char *verb, const char *problem,
@@ -128,8 +118,14 @@ static lz_recording *give_up(lz_recording *recording, const char *verb, const ch
     return NULL;
 }
 
-lz_recording *lz_recording_create(const char *path, const lz_bundle *bundle,
-                                  const lz_premise *premise, lz_diags *diags)
+// For a file that holds nothing yet.
+static lz_recording *discard(lz_recording *recording, const char *problem, lz_diags *diags)
+{
+    recording->is_temporary = true;
+    return give_up(recording, "write", problem, diags);
+}
+
+lz_recording *lz_recording_begin(const char *path, lz_diags *diags)
 {
     lz_text name = {0};
     lz_text_printf(&name, "%s%s", path != NULL ? path : lz_temporary_folder(),
@@ -149,14 +145,61 @@ lz_recording *lz_recording_create(const char *path, const lz_bundle *bundle,
     flock(recording->lock, LOCK_EX);
     const char *problem = NULL;
     recording->database = lz_recording_connect(recording, true, &problem);
-    if (recording->database != NULL && !write_premise(recording, bundle, premise)) {
+    lz_text header = {0};
+    lz_text_printf(&header, "%s PRAGMA application_id = %d; PRAGMA user_version = %d;", schema,
+                   APPLICATION, FORMAT);
+    if (problem == NULL &&
+        sqlite3_exec(recording->database, lz_text_string(&header), NULL, NULL, NULL) != SQLITE_OK) {
         problem = sqlite3_errmsg(recording->database);
     }
-    if (problem != NULL || !lz_scribe_start(recording, &problem)) {
-        recording->is_temporary = true; // It holds nothing, so it goes.
-        return give_up(recording, "write", problem, diags);
+    LZ_FREE(&header);
+    return problem == NULL ? recording : discard(recording, problem, diags);
+}
+
+lz_recording *lz_recording_commit(lz_recording *recording, bool written, lz_diags *diags)
+{
+    const char *problem = NULL;
+    if (!written || !lz_sql_run(lz_sql(recording->database, "COMMIT", ""))) {
+        problem = sqlite3_errmsg(recording->database);
     }
-    return recording;
+    return problem == NULL && lz_scribe_start(recording, &problem)
+               ? recording
+               : discard(recording, problem, diags);
+}
+
+lz_recording *lz_recording_create(const char *path, const lz_bundle *bundle,
+                                  const lz_premise *premise, lz_diags *diags)
+{
+    lz_recording *recording = lz_recording_begin(path, diags);
+    return recording != NULL
+               ? lz_recording_commit(recording, lz_take_write(recording, bundle, premise), diags)
+               : NULL;
+}
+
+bool lz_recording_is_begun(const char *path)
+{
+    int lock = open(path, O_RDWR | O_CLOEXEC);
+    if (lock < 0) {
+        return errno != ENOENT;
+    }
+    const char *problem = NULL;
+    struct stat status;
+    sqlite3 *database =
+        fstat(lock, &status) == 0 && S_ISREG(status.st_mode) && flock(lock, LOCK_EX | LOCK_NB) == 0
+            ? lz_recording_connect(&(lz_recording){(char *)path}, true, &problem)
+            : NULL;
+    bool is_blank =
+        database != NULL &&
+        lz_sql_number(lz_sql(database, "SELECT count(*) FROM sqlite_schema", ""), 1) == 0;
+    sqlite3_close(database);
+    is_blank = is_blank && unlink(path) == 0;
+    close(lock);
+    return !is_blank;
+}
+
+void lz_recording_mark_temporary(lz_recording *recording)
+{
+    recording->is_temporary = true;
 }
 
 static const char *check_format(sqlite3 *database)
@@ -165,7 +208,7 @@ static const char *check_format(sqlite3 *database)
         lz_sql(database, "SELECT * FROM pragma_application_id, pragma_user_version", "");
     const char *problem = NULL;
     if (sqlite3_step(header) != SQLITE_ROW) {
-        problem = sqlite3_errstr(sqlite3_errcode(database));
+        problem = lz_sql_problem(sqlite3_errcode(database));
     } else if (sqlite3_column_int(header, 0) != APPLICATION) {
         problem = "it is not a Lazzi recording";
     } else if (sqlite3_column_int(header, 1) != FORMAT) {
@@ -214,6 +257,7 @@ void lz_recording_close(lz_recording **recording, bool ended_cleanly, lz_diags *
                        "cannot write the recording '%s': %s; what it held before is intact",
                        self->path, failure);
     }
+    sqlite3_finalize(self->add_tick);
     sqlite3_close(self->database);
     if (self->is_temporary && ended_cleanly && failure == NULL) {
         unlink(self->path);

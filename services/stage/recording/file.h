@@ -8,24 +8,19 @@
 
 #include <sodium.h>
 
-typedef struct lz_tick_digest {
-    uint32_t tick;
-    uint64_t digest;
-} lz_tick_digest;
-
-typedef LZ_ARRAY(lz_tick_digest) lz_tick_digests;
-
-/// The thread that writes ticks and snapshots, so that the disk never holds up a tick.
+/// The thread that does the slow writing, so that it never holds up a tick.
 typedef struct lz_scribe {
     pthread_t thread;
     int64_t take;
     sqlite3 *database;    // Its own connection, or NULL if there is no scribe.
     pthread_mutex_t pen;  // Held for each write by either connection, so that neither polls.
     pthread_mutex_t desk; // Guards the rest.
-    pthread_cond_t has_work;
-    lz_tick_digests ticks;
-    lz_words snapshot;
+    pthread_cond_t changed;
+    lz_words snapshot; // Waiting to be written.
     uint32_t snapshot_tick;
+    int64_t snapshot_bytes_max; // Of all those that are kept.
+    bool owes_checkpoint;
+    bool is_writing_snapshot;
     bool closing;
     char *failure;
 } lz_scribe;
@@ -40,8 +35,8 @@ struct lz_recording {
     lz_text save;
     lz_words opening;
     lz_scribe scribe;
-    uint32_t last_snapshot_tick;
-    int64_t last_snapshot_ms;
+    sqlite3_stmt *add_tick; // Prepared once, as it is on the tick's path.
+    uint32_t writes;
 };
 
 // file.c
@@ -53,14 +48,25 @@ sqlite3 *lz_recording_connect(const lz_recording *recording, bool writes, const 
 /// error.
 sqlite3_stmt *lz_sql(sqlite3 *database, const char *sql, const char *types, ...);
 
+/// Runs and frees a statement, and returns its first value, or `otherwise` for none or NULL.
+int64_t lz_sql_number(sqlite3_stmt *statement, int64_t otherwise);
+
 /// Runs and frees a statement that returns no rows.
 bool lz_sql_run(sqlite3_stmt *statement);
+
+/// What to tell the user of a result code from reading.
+const char *lz_sql_problem(int code);
 
 /// A text column, or "" for NULL.
 const char *lz_sql_text(sqlite3_stmt *statement, int column);
 
-/// A checksum of a snapshot's bytes and of the program that made it.
-int64_t lz_snapshot_seal(const void *bytes, size_t length);
+/// Makes the file and its empty tables, and leaves a transaction open. Returns NULL after
+/// reporting.
+lz_recording *lz_recording_begin(const char *path, lz_diags *diags);
+
+/// Commits that transaction if all was `written`. Returns NULL after removing the file and
+/// reporting otherwise.
+lz_recording *lz_recording_commit(lz_recording *recording, bool written, lz_diags *diags);
 
 // takes.c
 /// Writes the rows that start the recording's take, within a transaction.
@@ -73,3 +79,11 @@ bool lz_take_read(lz_recording *recording, uint32_t take, lz_bundle *bundle, lz_
 bool lz_scribe_start(lz_recording *recording, const char **problem);
 /// Returns why writing failed, for the caller to free, or NULL.
 char *lz_scribe_stop(lz_scribe *scribe);
+/// Runs and frees a statement of either connection. A failure is kept, and ends all writing.
+bool lz_scribe_write(lz_scribe *scribe, sqlite3 *database, sqlite3_stmt *statement);
+/// Waits until the last snapshot is in the file.
+void lz_scribe_settle(lz_scribe *scribe);
+
+// snapshots.c
+/// For the scribe's thread. It also thins out the older ones.
+void lz_snapshot_write(lz_scribe *scribe, uint32_t tick, const lz_words *words);

@@ -1,4 +1,4 @@
-// A recording: an SQLite file with a run's story, its inputs, a digest of each tick and its latest
+// A recording: an SQLite file with a run's story, its inputs, a digest of each tick and some
 // snapshots. Because a run repeats exactly, that is enough to replay or resume it.
 // Loading a save or an edited story starts a new take, which has all of these to itself. An open
 // recording is at one take, and every function here is about that one.
@@ -23,6 +23,13 @@ typedef struct lz_premise {
 /// Returns NULL after reporting.
 lz_recording *lz_recording_create(const char *path, const lz_bundle *bundle,
                                   const lz_premise *premise, lz_diags *diags);
+
+/// Whether there is a file to carry on from. What a kill left of a recording that was only being
+/// made holds nothing, and is removed.
+bool lz_recording_is_begun(const char *path);
+
+/// Has it removed after a clean end, like one that was made with no path.
+void lz_recording_mark_temporary(lz_recording *recording);
 
 /// Opens a recording at a take, or with LZ_NONE at its last, and adds that one's story to `bundle`.
 /// `premise` is valid until it is closed. Only one process at a time may open it `to_resume`.
@@ -50,12 +57,45 @@ const char *lz_recording_path(const lz_recording *recording);
 /// recording is removed if the run `ended_cleanly`. Does nothing if `*recording` is NULL.
 void lz_recording_close(lz_recording **recording, bool ended_cleanly, lz_diags *diags);
 
-/// Returns once a client's request is safely in the file, or false if it could not be written.
-bool lz_recording_add_input(lz_recording *recording, uint32_t tick, const json_t *request);
+/// Returns once a client's request is safely in the file, or false if it could not be written. The
+/// reply is kept too if the request has a key.
+bool lz_recording_add_input(lz_recording *recording, uint32_t tick, const json_t *request,
+                            const json_t *reply);
 
-/// Notes the tick that the stage has just run. It takes a snapshot now and then, and whenever it
-/// `snapshots`. Another thread does the writing. Returns false if the transport fails.
-bool lz_recording_add_tick(lz_recording *recording, lz_stage *stage, bool snapshots);
+/// Calls `visit` for the latest inputs of any take that had keys, oldest first.
+typedef void lz_reply_visitor(void *context, const json_t *request, const json_t *reply);
+void lz_recording_replies(lz_recording *recording, uint32_t most, lz_reply_visitor *visit,
+                          void *context);
+
+/// What the run has put out by the end of a tick.
+typedef struct lz_output_marks {
+    int64_t events;
+    int64_t trace_bytes; // Negative if no trace is being written to a file.
+} lz_output_marks;
+
+/// Returns once the tick that the stage has just run is safely in the file, or false if it could
+/// not be written.
+bool lz_recording_add_tick(lz_recording *recording, const lz_stage *stage, lz_output_marks marks);
+
+/// How many events all of its takes have had.
+int64_t lz_recording_events(lz_recording *recording);
+
+/// For a trace of `size` bytes that may have been cut short: a tick shortly before its end. Sets
+/// `*offset` to where that tick's lines begin.
+uint32_t lz_recording_trace_point(lz_recording *recording, int64_t size, int64_t *offset);
+
+/// Takes a snapshot, which another thread writes. Returns false if the transport fails.
+bool lz_recording_add_snapshot(lz_recording *recording, lz_stage *stage);
+
+/// Keeps a fact about the process for the next that carries on.
+void lz_recording_set_note(lz_recording *recording, const char *name, const char *value);
+void lz_recording_set_count(lz_recording *recording, const char *name, int64_t value);
+
+/// Appends the note, if there is one.
+void lz_recording_note(lz_recording *recording, const char *name, lz_text *value);
+
+/// The note as a number, or 0.
+int64_t lz_recording_count(lz_recording *recording, const char *name);
 
 /// False once anything could not be written. Closing the recording reports why.
 bool lz_recording_is_well(lz_recording *recording);
@@ -89,3 +129,8 @@ uint32_t lz_recording_length(lz_recording *recording);
 
 /// Whether the run came to an end at this tick, and if so with what hash.
 bool lz_recording_hash_at(lz_recording *recording, uint32_t tick, char hash[LZ_HASH_TEXT]);
+
+/// Copies what can be read of the earlier takes, and this one's first `ticks` ticks, to a file that
+/// must not exist. Returns false after reporting.
+bool lz_recording_salvage(lz_recording *recording, uint32_t ticks, const char *path,
+                          lz_diags *diags);

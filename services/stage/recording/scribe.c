@@ -1,136 +1,112 @@
 // Adds to a recording as the run goes on.
-#include "bus/clock.h"
 #include "stage/recording/file.h"
 
-#include <sched.h>
+#include <signal.h>
 
 enum {
-    // Both must pass between snapshots, so that they delay under one tick in a hundred.
-    SNAPSHOT_TICKS = 200,
-    SNAPSHOT_MS = 20000,
-    PART_BYTES = 1 << 17, // Small enough that an input never waits long for the pen.
-    WRITES_BETWEEN_CHECKPOINTS = 64,
+    WRITES_BETWEEN_CHECKPOINTS = 256,
+    LONG_LOG_PAGES = 2048,
+    SNAPSHOT_MB_MAX = 512,
+    TEMPORARY_SNAPSHOT_MB_MAX = 64,
 };
 
-static void fail(lz_scribe *scribe, sqlite3 *database)
+static bool has_failed(lz_scribe *scribe)
 {
     pthread_mutex_lock(&scribe->desk);
-    if (scribe->failure == NULL) {
+    bool failed = scribe->failure != NULL;
+    pthread_mutex_unlock(&scribe->desk);
+    return failed;
+}
+
+// Nothing is written after a failure, so the file never has a hole.
+static bool write_row(lz_scribe *scribe, sqlite3 *database, sqlite3_stmt *statement)
+{
+    pthread_mutex_lock(&scribe->pen);
+    bool written =
+        !has_failed(scribe) && statement != NULL && sqlite3_step(statement) == SQLITE_DONE;
+    pthread_mutex_lock(&scribe->desk);
+    if (!written && scribe->failure == NULL) {
         scribe->failure = lz_copy_string(sqlite3_errmsg(database));
     }
     pthread_mutex_unlock(&scribe->desk);
-}
-
-static bool write_one(lz_scribe *scribe, sqlite3 *database, sqlite3_stmt *statement)
-{
-    pthread_mutex_lock(&scribe->pen);
-    bool written = lz_sql_run(statement);
     pthread_mutex_unlock(&scribe->pen);
-    if (!written) {
-        fail(scribe, database);
-    }
     return written;
 }
 
-static void write_ticks(lz_scribe *scribe, const lz_tick_digests *ticks)
+bool lz_scribe_write(lz_scribe *scribe, sqlite3 *database, sqlite3_stmt *statement)
 {
-    sqlite3 *database = scribe->database;
-    pthread_mutex_lock(&scribe->pen);
-    bool written = lz_sql_run(lz_sql(database, "BEGIN IMMEDIATE", ""));
-    for (uint32_t i = 0; written && i < ticks->count; i++) {
-        written = lz_sql_run(lz_sql(database, "INSERT OR REPLACE INTO ticks VALUES (?, ?, ?)",
-                                    "iii", scribe->take, (int64_t)ticks->items[i].tick,
-                                    (int64_t)ticks->items[i].digest));
-    }
-    if (!written || !lz_sql_run(lz_sql(database, "COMMIT", ""))) {
-        fail(scribe, database);
-        lz_sql_run(lz_sql(database, "ROLLBACK", ""));
-    }
-    pthread_mutex_unlock(&scribe->pen);
+    bool written = write_row(scribe, database, statement);
+    sqlite3_finalize(statement);
+    return written;
 }
 
-static bool prune(lz_scribe *scribe)
+// SQLite starts its log afresh only once all of it is copied, and a fast run keeps adding to it. So
+// the last of a long log is copied with the pen in hand.
+static void checkpoint(lz_scribe *scribe)
 {
-    sqlite3 *database = scribe->database;
-    bool pruned = write_one(scribe, database,
-                            lz_sql(database,
-                                   "DELETE FROM snapshots WHERE take < ?1 OR tick < "
-                                   "(SELECT max(tick) FROM snapshots WHERE take = ?1)",
-                                   "i", scribe->take));
-    for (int64_t parts = 1; pruned && parts > 0; parts = sqlite3_changes(database)) {
-        pruned = write_one(
-            scribe, database,
-            lz_sql(database,
-                   "DELETE FROM snapshot_parts WHERE rowid IN (SELECT rowid FROM snapshot_parts "
-                   "WHERE (take, tick) NOT IN (SELECT take, tick FROM snapshots) LIMIT 4)",
-                   ""));
-        sched_yield();
-    }
-    return pruned;
-}
-
-// The snapshot before it stays. This one counts once its row follows its last part.
-static void write_snapshot(lz_scribe *scribe, uint32_t tick, const lz_words *words)
-{
-    sqlite3 *database = scribe->database;
-    const char *bytes = (const char *)words->items;
-    size_t size = words->count * sizeof *words->items;
-    bool written = prune(scribe);
-    for (size_t at = 0; written && at < size; at += PART_BYTES) {
-        size_t part = size - at < PART_BYTES ? size - at : PART_BYTES;
-        written = write_one(scribe, database,
-                            lz_sql(database, "INSERT INTO snapshot_parts VALUES (?, ?, ?)", "iib",
-                                   scribe->take, (int64_t)tick, bytes + at, part));
-        sched_yield();
-    }
-    if (written) {
-        write_one(scribe, database,
-                  lz_sql(database, "INSERT OR REPLACE INTO snapshots VALUES (?, ?, ?)", "iii",
-                         scribe->take, (int64_t)tick, lz_snapshot_seal(bytes, size)));
+    int pages = 0;
+    sqlite3_wal_checkpoint_v2(scribe->database, NULL, SQLITE_CHECKPOINT_PASSIVE, &pages, NULL);
+    if (pages > LONG_LOG_PAGES) {
+        pthread_mutex_lock(&scribe->pen);
+        sqlite3_wal_checkpoint_v2(scribe->database, NULL, SQLITE_CHECKPOINT_PASSIVE, NULL, NULL);
+        pthread_mutex_unlock(&scribe->pen);
     }
 }
 
 static void *run_scribe(void *context)
 {
     lz_scribe *scribe = context;
-    for (uint32_t writes = 1;; writes++) {
-        pthread_mutex_lock(&scribe->desk);
-        while (scribe->ticks.count == 0 && !scribe->closing) {
-            pthread_cond_wait(&scribe->has_work, &scribe->desk);
+    pthread_mutex_lock(&scribe->desk);
+    while (scribe->snapshot.count > 0 || !scribe->closing) {
+        if (scribe->snapshot.count > 0) {
+            lz_words snapshot = scribe->snapshot;
+            uint32_t tick = scribe->snapshot_tick;
+            scribe->snapshot = (lz_words){0};
+            scribe->is_writing_snapshot = true;
+            pthread_mutex_unlock(&scribe->desk);
+            lz_snapshot_write(scribe, tick, &snapshot);
+            LZ_FREE(&snapshot);
+            pthread_mutex_lock(&scribe->desk);
+            scribe->is_writing_snapshot = false;
+            scribe->owes_checkpoint = true;
+            pthread_cond_broadcast(&scribe->changed);
+        } else if (!scribe->owes_checkpoint) {
+            pthread_cond_wait(&scribe->changed, &scribe->desk);
         }
-        lz_tick_digests ticks = scribe->ticks;
-        lz_words snapshot = scribe->snapshot;
-        uint32_t snapshot_tick = scribe->snapshot_tick;
-        scribe->ticks = (lz_tick_digests){0};
-        scribe->snapshot = (lz_words){0};
-        pthread_mutex_unlock(&scribe->desk);
-        if (ticks.count == 0) {
-            return NULL;
+        if (scribe->owes_checkpoint && !scribe->closing) {
+            scribe->owes_checkpoint = false;
+            pthread_mutex_unlock(&scribe->desk);
+            checkpoint(scribe);
+            pthread_mutex_lock(&scribe->desk);
         }
-        write_ticks(scribe, &ticks);
-        if (snapshot.count > 0) {
-            write_snapshot(scribe, snapshot_tick, &snapshot);
-        }
-        if (snapshot.count > 0 || writes % WRITES_BETWEEN_CHECKPOINTS == 0) {
-            sqlite3_wal_checkpoint_v2(scribe->database, NULL, SQLITE_CHECKPOINT_PASSIVE, NULL,
-                                      NULL);
-        }
-        LZ_FREE(&ticks);
-        LZ_FREE(&snapshot);
     }
+    pthread_mutex_unlock(&scribe->desk);
+    return NULL;
+}
+
+// A signal meant for the process would kill it if this thread were to take it.
+static bool start_thread(lz_scribe *scribe)
+{
+    sigset_t all;
+    sigset_t before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &before);
+    bool started = pthread_create(&scribe->thread, NULL, run_scribe, scribe) == 0;
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return started;
 }
 
 bool lz_scribe_start(lz_recording *recording, const char **problem)
 {
     lz_scribe *scribe = &recording->scribe;
     scribe->take = recording->take;
-    recording->last_snapshot_ms = lz_clock_ms();
+    scribe->snapshot_bytes_max =
+        (int64_t)(recording->is_temporary ? TEMPORARY_SNAPSHOT_MB_MAX : SNAPSHOT_MB_MAX) << 20;
     pthread_mutex_init(&scribe->pen, NULL);
     pthread_mutex_init(&scribe->desk, NULL);
-    pthread_cond_init(&scribe->has_work, NULL);
+    pthread_cond_init(&scribe->changed, NULL);
     scribe->database = lz_recording_connect(recording, true, problem);
-    if (scribe->database != NULL &&
-        pthread_create(&scribe->thread, NULL, run_scribe, scribe) != 0) {
+    if (scribe->database != NULL && !start_thread(scribe)) {
         *problem = "no thread could be started for it";
         sqlite3_close(scribe->database);
         scribe->database = NULL;
@@ -138,12 +114,23 @@ bool lz_scribe_start(lz_recording *recording, const char **problem)
     return scribe->database != NULL;
 }
 
+void lz_scribe_settle(lz_scribe *scribe)
+{
+    if (scribe->database != NULL) {
+        pthread_mutex_lock(&scribe->desk);
+        while (scribe->snapshot.count > 0 || scribe->is_writing_snapshot) {
+            pthread_cond_wait(&scribe->changed, &scribe->desk);
+        }
+        pthread_mutex_unlock(&scribe->desk);
+    }
+}
+
 char *lz_scribe_stop(lz_scribe *scribe)
 {
     if (scribe->database != NULL) {
         pthread_mutex_lock(&scribe->desk);
         scribe->closing = true;
-        pthread_cond_signal(&scribe->has_work);
+        pthread_cond_broadcast(&scribe->changed);
         pthread_mutex_unlock(&scribe->desk);
         pthread_join(scribe->thread, NULL);
         sqlite3_close(scribe->database);
@@ -151,52 +138,75 @@ char *lz_scribe_stop(lz_scribe *scribe)
     return scribe->failure;
 }
 
-bool lz_recording_add_input(lz_recording *recording, uint32_t tick, const json_t *request)
+static void count_write(lz_recording *recording)
 {
-    char *text = json_dumps(request, 0);
-    bool written = write_one(&recording->scribe, recording->database,
-                             lz_sql(recording->database, "INSERT INTO inputs VALUES (?, ?, ?)",
-                                    "iit", recording->take, (int64_t)tick, text));
-    free(text);
+    lz_scribe *scribe = &recording->scribe;
+    if (++recording->writes % WRITES_BETWEEN_CHECKPOINTS == 0) {
+        pthread_mutex_lock(&scribe->desk);
+        scribe->owes_checkpoint = true;
+        pthread_cond_broadcast(&scribe->changed);
+        pthread_mutex_unlock(&scribe->desk);
+    }
+}
+
+bool lz_recording_add_input(lz_recording *recording, uint32_t tick, const json_t *request,
+                            const json_t *reply)
+{
+    const json_t *key = json_object_get(request, "key");
+    char *asked = json_dumps(request, 0);
+    char *answered = key != NULL && !json_is_null(key) ? json_dumps(reply, 0) : NULL;
+    bool written =
+        lz_scribe_write(&recording->scribe, recording->database,
+                        lz_sql(recording->database, "INSERT INTO inputs VALUES (?, ?, ?, ?)",
+                               "iitt", recording->take, (int64_t)tick, asked, answered));
+    count_write(recording);
+    free(asked);
+    free(answered);
     return written;
 }
 
-bool lz_recording_add_tick(lz_recording *recording, lz_stage *stage, bool snapshots)
+bool lz_recording_add_tick(lz_recording *recording, const lz_stage *stage, lz_output_marks marks)
+{
+    if (recording->add_tick == NULL) {
+        recording->add_tick =
+            lz_sql(recording->database,
+                   "INSERT INTO ticks VALUES (?, ?, ?, ?, nullif(max(?, -1), -1))", "");
+    }
+    const int64_t values[] = {recording->take, lz_stage_now(stage) - 1,
+                              (int64_t)lz_stage_digest(stage), marks.events, marks.trace_bytes};
+    for (size_t i = 0; recording->add_tick != NULL && i < LZ_COUNT(values); i++) {
+        sqlite3_bind_int64(recording->add_tick, (int)i + 1, values[i]);
+    }
+    bool written = write_row(&recording->scribe, recording->database, recording->add_tick);
+    sqlite3_reset(recording->add_tick);
+    count_write(recording);
+    return written;
+}
+
+bool lz_recording_add_snapshot(lz_recording *recording, lz_stage *stage)
 {
     lz_scribe *scribe = &recording->scribe;
-    uint32_t now = lz_stage_now(stage);
     lz_words snapshot = {0};
-    if (snapshots || (now - recording->last_snapshot_tick >= SNAPSHOT_TICKS &&
-                      lz_clock_ms() - recording->last_snapshot_ms >= SNAPSHOT_MS)) {
-        if (!lz_stage_snapshot(stage, &snapshot)) {
-            return false;
-        }
-        recording->last_snapshot_tick = now;
-        recording->last_snapshot_ms = lz_clock_ms();
+    if (!lz_stage_snapshot(stage, &snapshot)) {
+        return false;
     }
     pthread_mutex_lock(&scribe->desk);
-    LZ_PUSH(&scribe->ticks, (lz_tick_digest){now - 1, lz_stage_digest(stage)});
-    if (snapshot.count > 0) {
-        LZ_FREE(&scribe->snapshot); // One that the disk has had no time for.
-        scribe->snapshot = snapshot;
-        scribe->snapshot_tick = now;
-    }
-    pthread_cond_signal(&scribe->has_work);
+    LZ_FREE(&scribe->snapshot); // One that the disk has had no time for.
+    scribe->snapshot = snapshot;
+    scribe->snapshot_tick = lz_stage_now(stage);
+    pthread_cond_broadcast(&scribe->changed);
     pthread_mutex_unlock(&scribe->desk);
     return true;
 }
 
 bool lz_recording_is_well(lz_recording *recording)
 {
-    pthread_mutex_lock(&recording->scribe.desk);
-    bool is_well = recording->scribe.failure == NULL;
-    pthread_mutex_unlock(&recording->scribe.desk);
-    return is_well;
+    return !has_failed(&recording->scribe);
 }
 
 void lz_recording_add_end(lz_recording *recording, uint32_t tick, const char *hash)
 {
-    write_one(&recording->scribe, recording->database,
-              lz_sql(recording->database, "INSERT OR REPLACE INTO ends VALUES (?, ?, ?)", "iit",
-                     recording->take, (int64_t)tick, hash));
+    lz_scribe_write(&recording->scribe, recording->database,
+                    lz_sql(recording->database, "INSERT OR REPLACE INTO ends VALUES (?, ?, ?)",
+                           "iit", recording->take, (int64_t)tick, hash));
 }

@@ -84,7 +84,7 @@ uint32_t lz_recording_take_of(lz_recording *recording, uint32_t tick)
     return take;
 }
 
-// Each take has a scribe of its own, so the last one's ticks are all written before it starts.
+// Each take has a scribe of its own, so the last one's snapshot is written before it starts.
 bool lz_recording_add_take(lz_recording *recording, const lz_bundle *bundle,
                            const lz_premise *premise)
 {

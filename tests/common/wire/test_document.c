@@ -54,18 +54,18 @@ static void test_damaged_bytes_give_a_document_or_a_problem(void **state)
 static void test_frame_is_a_msgpack_array_with_one_column(void **state)
 {
     (void)state;
-    static const char expected[] = "\x92\x03\xC4\x04\x01\x02\x00\x00";
+    static const char expected[] = "\x95\x04\x07\x08\x09\xC4\x04\x01\x02\x00\x00";
     lz_text bytes = {0};
-    lz_frame_pack(LZ_FRAME_JOBS, &(lz_words){(uint32_t[]){0x0201}, 1}, &bytes);
+    lz_frame_pack(&(lz_bus_frame){LZ_FRAME_JOBS, {7, 8, 9}, {(uint32_t[]){0x0201}, 1}}, &bytes);
     assert_int_equal(bytes.count, sizeof expected - 1);
     assert_memory_equal(bytes.items, expected, bytes.count);
-    lz_frame_kind kind = LZ_FRAME_BYE;
-    lz_words column = {0};
-    assert_true(lz_frame_unpack(bytes.items, bytes.count, &kind, &column));
-    assert_int_equal(kind, LZ_FRAME_JOBS);
-    assert_int_equal(column.items[0], 0x0201);
-    assert_false(lz_frame_unpack("\x92\x03\xC4\x01\x01", 5, &kind, &column));
-    LZ_FREE(&column);
+    lz_bus_frame frame = {0};
+    assert_true(lz_frame_unpack(bytes.items, bytes.count, &frame));
+    assert_int_equal(frame.kind, LZ_FRAME_JOBS);
+    assert_int_equal(frame.stamp.count, 9);
+    assert_int_equal(frame.body.items[0], 0x0201);
+    assert_false(lz_frame_unpack("\x95\x04\x07\x08\x09\xC4\x01\x01", 8, &frame));
+    LZ_FREE(&frame.body);
     LZ_FREE(&bytes);
 }
 
