@@ -264,6 +264,7 @@ typedef struct lz_cue {
     const char *words; // Part of a spoken line.
     lz_condition facts;
     lz_effects makes;
+    bool goes_on; // For LZ_CUE_DO: it is a `start`, which waits for no result.
 } lz_cue;
 
 typedef struct lz_scenario {

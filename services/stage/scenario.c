@@ -180,7 +180,7 @@ static bool is_done(lz_rehearsal *self, lz_stage *stage, const lz_cue *cue, uint
     case LZ_CUE_MAKES:
         return next >= self->at.deadline;
     case LZ_CUE_DO:
-        return self->at.act == 0;
+        return self->at.act == 0 || cue->goes_on;
     case LZ_CUE_CHOOSE:
         return lz_stage_choose(stage, lz_stage_waiting(stage, &cue->action));
     case LZ_CUE_EXPECT:

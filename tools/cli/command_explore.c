@@ -11,7 +11,8 @@
 #include <unistd.h>
 
 enum {
-    DEFAULT_RUNS = 1000,
+    DEFAULT_RUNS = 10000,
+    DEFAULT_PATIENCE_S = 30,
     RUNS_MAX = 100000000,
     DEFAULT_SECONDS = 600,
     TICKS_MAX = 100000000,
@@ -115,7 +116,10 @@ static lz_exit explore(const lz_arguments *arguments, const lz_territory *territ
         }
     }
     signal(SIGINT, on_interrupt);
+    signal(SIGALRM, on_interrupt);
+    alarm(lz_flag_text(arguments, "runs") == NULL ? DEFAULT_PATIENCE_S : 0);
     lz_expedition expedition = lz_explore(&setup);
+    alarm(0);
     fputs(isatty(STDERR_FILENO) ? "\r\033[K" : "", stderr);
     lz_exit status = print_report(arguments, &expedition, (uint32_t)given->top);
     lz_expedition_free(&expedition);
@@ -220,7 +224,8 @@ static lz_exit run(const lz_arguments *arguments)
 }
 
 static const lz_flag flags[] = {
-    {"runs", "N", "How many random players to try; 1000 by default"},
+    {"runs", "N",
+     "How many random players to try; by default 10000, or as many as 30 seconds allow"},
     {"ticks", "N", "The most that one run lasts; ten minutes' worth by default"},
     {"top", "N", "List this many findings of each kind; 10 by default"},
     {"json", NULL, "Print every finding as JSON"},

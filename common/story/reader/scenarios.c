@@ -128,7 +128,7 @@ static bool check_doable(lz_parser *parser, lz_span span, const lz_pattern *acti
 {
     for (uint32_t i = 0; i < action->count; i++) {
         if (action->args[i].kind != LZ_OPERAND_CONSTANT) {
-            return lz_parser_error(parser, span, "'do' takes names and numbers, not variables");
+            return lz_parser_error(parser, span, "an act takes names and numbers, not variables");
         }
     }
     lz_term term = lz_pattern_fill(action, &(lz_bindings){0});
@@ -140,6 +140,7 @@ static bool check_doable(lz_parser *parser, lz_span span, const lz_pattern *acti
 static bool read_do(lz_parser *parser)
 {
     lz_cue cue = open_cue(parser, LZ_CUE_DO);
+    cue.goes_on = lz_token_is(parser->lexer.previous, "start");
     lz_span span = parser->lexer.token.span;
     return close_cue(parser, &cue,
                      lz_read_action_call(parser, &cue.action) &&
@@ -182,13 +183,10 @@ static bool read_autoplay(lz_parser *parser)
 bool lz_read_scenario(lz_parser *parser)
 {
     static const lz_clause clauses[] = {
-        {"wait", LZ_PASS_BODIES, read_wait},
-        {"do", LZ_PASS_BODIES, read_do},
-        {"makes", LZ_PASS_BODIES, read_makes},
-        {"autoplay", LZ_PASS_BODIES, read_autoplay},
-        {"choose", LZ_PASS_BODIES, read_choose},
-        {"expect", LZ_PASS_BODIES, read_expect},
-        {0},
+        {"wait", LZ_PASS_BODIES, read_wait},         {"do", LZ_PASS_BODIES, read_do},
+        {"start", LZ_PASS_BODIES, read_do},          {"makes", LZ_PASS_BODIES, read_makes},
+        {"autoplay", LZ_PASS_BODIES, read_autoplay}, {"choose", LZ_PASS_BODIES, read_choose},
+        {"expect", LZ_PASS_BODIES, read_expect},     {0},
     };
     static const lz_grammar grammar = {clauses};
     lz_story *story = parser->story;

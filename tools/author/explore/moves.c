@@ -11,17 +11,32 @@ enum {
     NUMBERS = 10,
 };
 
-static void add_option(lz_playbook *self, lz_story *story, uint32_t index, uint32_t performer)
+static void add_option(lz_playbook *self, lz_story *story, uint32_t index, uint32_t performer,
+                       lz_condition needs)
 {
     const lz_action *action = &story->actions.items[index];
-    lz_option option = {index, lz_object_value(performer), story->wants.count};
-    LZ_PUSH(&story->wants, (lz_want){action->signature.span, action->scope, action->true_needs});
+    lz_option option = {index, lz_object_value(performer), needs, story->wants.count};
+    LZ_PUSH(&story->wants, (lz_want){action->signature.span, action->scope, needs});
     option.reach =
         lz_want_reach(story, lz_story_role(story, performer), &LZ_LAST(&story->wants), NULL);
     for (int i = 0; i < (action->major > 0 ? MAJOR_WEIGHT : 1); i++) {
         LZ_PUSH(&self->errands, self->options.count);
     }
     LZ_PUSH(&self->options, option);
+}
+
+static void add_options(lz_playbook *self, lz_story *story, uint32_t index, uint32_t performer)
+{
+    lz_condition needs = story->actions.items[index].true_needs;
+    lz_condition wins = story->actions.items[index].succeeds_if;
+    add_option(self, story, index, performer, needs);
+    if (wins.count > 0 && needs.count + wins.count <= LZ_TESTS_MAX) {
+        lz_test *both = LZ_NEW(&story->arena, lz_test, needs.count + wins.count);
+        for (uint32_t i = 0; i < needs.count + wins.count; i++) {
+            both[i] = i < needs.count ? needs.tests[i] : wins.tests[i - needs.count];
+        }
+        add_option(self, story, index, performer, (lz_condition){both, needs.count + wins.count});
+    }
 }
 
 static bool thinks(const lz_story *story, const lz_role *role)
@@ -46,14 +61,15 @@ lz_playbook lz_playbook_make(lz_story *story)
             const lz_action *action = &story->actions.items[i];
             if (action->has_performer &&
                 lz_kind_within(story, role->kind, action->signature.kinds[0])) {
-                add_option(&self, story, i, object);
+                add_options(&self, story, i, object);
             }
         }
     }
     // In a story with a plot, actions that have no performer are the director's.
     for (uint32_t i = 0; story->plot == NULL && i < story->actions.count; i++) {
-        if (!story->actions.items[i].has_performer) {
-            LZ_PUSH(&self.options, (lz_option){i, LZ_NOTHING, LZ_NONE});
+        const lz_action *action = &story->actions.items[i];
+        if (!action->has_performer) {
+            LZ_PUSH(&self.options, (lz_option){i, LZ_NOTHING, action->true_needs, LZ_NONE});
         }
     }
     return self;
@@ -117,9 +133,9 @@ bool lz_player_find_act(lz_player *player, const lz_option *option, const lz_bin
     const lz_action *action = &player->ensemble->production->story->actions.items[option->action];
     lz_test tests[LZ_TESTS_MAX];
     lz_condition facts = {tests, 0};
-    for (uint32_t i = 0; i < action->true_needs.count; i++) {
-        if (action->true_needs.tests[i].kind == LZ_TEST_PRESENT) {
-            tests[facts.count++] = action->true_needs.tests[i];
+    for (uint32_t i = 0; i < option->needs.count; i++) {
+        if (option->needs.tests[i].kind == LZ_TEST_PRESENT) {
+            tests[facts.count++] = option->needs.tests[i];
         }
     }
     lz_matches matches = {0};
@@ -128,7 +144,7 @@ bool lz_player_find_act(lz_player *player, const lz_option *option, const lz_bin
     for (int i = 0; i < TRIES && matches.count > 0 && !found; i++) {
         lz_bindings match = matches.items[lz_rng_below(&player->dice, matches.count)];
         found = fill_parameters(player, &action->signature, &match) &&
-                lz_match_first(player->truth, &action->true_needs, &match);
+                lz_match_first(player->truth, &option->needs, &match);
         *act = (lz_term){option->action};
         for (uint32_t arg = 0; arg < action->signature.arity; arg++) {
             act->args[arg] = match.values[arg];

@@ -11,7 +11,8 @@
 typedef struct lz_option {
     uint32_t action;
     lz_value performer; // Or LZ_NOTHING.
-    uint32_t want;      // The story's want whose goal is what the action needs, or LZ_NONE.
+    lz_condition needs; // For a contest, there is an option that also needs to be sure of winning.
+    uint32_t want;      // The story's want whose goal that is, or LZ_NONE.
     lz_ids reach;       // The predicates that a plan for that can depend on.
 } lz_option;
 
