@@ -48,12 +48,8 @@ static void restore(lz_ensemble *ensemble, lz_job *job, lz_reader *input)
     LZ_FREE(&state);
 }
 
-static void answer(lz_ensemble *ensemble, lz_job *job, lz_reader *input)
+static json_t *ask_actor(lz_ensemble *ensemble, const lz_job *job, json_t *request)
 {
-    size_t length = 0;
-    const char *bytes = lz_read_bytes(input, &length);
-    const char *problem = NULL;
-    json_t *request = lz_document_unpack(bytes, length, &problem);
     json_object_set_new(request, "tick", json_integer(job->header.tick));
     json_t *reply =
         type_of(ensemble, job->header.actor)
@@ -61,6 +57,19 @@ static void answer(lz_ensemble *ensemble, lz_job *job, lz_reader *input)
     if (job->header.actor < LZ_STATEFUL_ACTORS && json_is_true(json_object_get(reply, "ok"))) {
         json_object_set_new(reply, "tick", json_integer(job->header.tick));
     }
+    return reply;
+}
+
+static void answer(lz_ensemble *ensemble, lz_job *job, lz_reader *input)
+{
+    size_t length = 0;
+    const char *bytes = lz_read_bytes(input, &length);
+    const char *problem = NULL;
+    json_t *request = lz_document_unpack(bytes, length, &problem);
+    const lz_production *production = ensemble->production;
+    json_t *reply =
+        production->answer != NULL ? production->answer(ensemble, &job->header, request) : NULL;
+    reply = reply != NULL ? reply : ask_actor(ensemble, job, request);
     lz_text packed = {0};
     lz_document_pack(reply, &packed);
     lz_words_put_bytes(&job->output, packed.items, packed.count);

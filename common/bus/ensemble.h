@@ -6,6 +6,8 @@
 #include "bus/roster.h"
 #include "bus/transport.h"
 
+typedef struct lz_ensemble lz_ensemble;
+
 /// A story made ready to run.
 typedef struct lz_production {
     const lz_story *story;
@@ -14,13 +16,15 @@ typedef struct lz_production {
     uint64_t seed;
     uint32_t rate;
     bool uncached;
+    /// Optional. Answers a request that takes several services, or returns NULL for any other.
+    json_t *(*answer)(lz_ensemble *ensemble, const lz_job_header *header, const json_t *request);
 } lz_production;
 
-typedef struct lz_ensemble {
+struct lz_ensemble {
     lz_transport transport;
     const lz_production *production;
     void *actors[LZ_ACTORS];
-} lz_ensemble;
+};
 
 /// Borrows the production.
 lz_ensemble lz_ensemble_make(const lz_production *production);

@@ -32,6 +32,11 @@ static const char *const KINDS[] = {
     [LZ_DELP_DEFEASIBLE] = "defeasible",
 };
 
+const char *lz_delp_standing_name(lz_delp_standing standing)
+{
+    return STANDINGS[standing].key;
+}
+
 // What kind of defeater the node is, or NULL if it is none.
 static const char *defeat_of(const lz_delp_node *node)
 {

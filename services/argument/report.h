@@ -22,6 +22,9 @@ typedef struct lz_delp_report {
 lz_delp_report lz_delp_report_on(lz_delp_solver *solver, const lz_delp_query *query,
                                  const char *text, bool explain, lz_arena *arena);
 
+/// As JSON has it.
+const char *lz_delp_standing_name(lz_delp_standing standing);
+
 /// One line for each report, and its explanation indented beneath.
 void lz_delp_write_text(const lz_delp_report *reports, uint32_t count, lz_text *out);
 

@@ -3,6 +3,7 @@
 #include "argument/actor.h"
 #include "director/actor.h"
 #include "host/saves/save.h"
+#include "host/why/why.h"
 #include "mind/actor.h"
 #include "perception/actor.h"
 #include "planner/actor.h"
@@ -24,6 +25,7 @@ bool lz_play_prepare(lz_play *play, uint64_t seed, uint32_t rate, uint32_t crowd
     play->production.story = play->story;
     play->production.seed = seed;
     play->production.rate = rate;
+    play->production.answer = lz_why_present;
     // Every process prepares every service, as one may mark the story for another.
     for (int service = 0; play->story != NULL && service < LZ_WORKER_SERVICES; service++) {
         play->production.types[service] = types[service];

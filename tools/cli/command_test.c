@@ -1,9 +1,14 @@
 #include "commands.h"
 #include "host/forecast.h"
+#include "host/why/why.h"
 #include "junit.h"
 #include "run_flags.h"
 #include "stage/narration.h"
 #include "stage/stage.h"
+
+enum {
+    UNDER_NARRATION = 11 // Spaces, to line up with the text after a time.
+};
 
 typedef struct trial {
     const lz_production *production;
@@ -23,7 +28,7 @@ static void on_event(void *context, uint32_t tick, const lz_event *event)
     }
 }
 
-static bool play_scenario(const lz_play *play, uint32_t index, lz_junit *report)
+static bool play_scenario(lz_play *play, uint32_t index, lz_junit *report)
 {
     const lz_production *production = &play->production;
     trial self = {production};
@@ -35,6 +40,10 @@ static bool play_scenario(const lz_play *play, uint32_t index, lz_junit *report)
         lz_stage_tick(stage);
     }
     bool passed = !lz_stage_scenario_failed(stage);
+    if (!passed) {
+        lz_why_scenario_failed(play, index, lz_stage_now(stage) - 1, lz_text_string(&self.failure),
+                               &self.notes, UNDER_NARRATION);
+    }
     const lz_scenario *scenario = &production->story->scenarios.items[index];
     printf("%-6s  %s%s%s\n%s", passed ? "ok" : "FAILED", scenario->name,
            scenario->title[0] != '\0' ? ": " : "", scenario->title, lz_text_string(&self.notes));

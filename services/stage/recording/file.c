@@ -223,8 +223,11 @@ lz_recording *lz_recording_open(const char *path, uint32_t take, bool to_resume,
 {
     lz_recording *recording = lz_alloc(1, sizeof *recording);
     recording->path = lz_copy_string(path);
-    recording->lock = open(path, (to_resume ? O_RDWR : O_RDONLY) | O_CLOEXEC);
-    const char *problem = recording->lock < 0 ? strerror(errno) : NULL;
+    // A reader may share its process with the writer, whose locks a descriptor's closing would
+    // drop.
+    recording->lock = to_resume ? open(path, O_RDWR | O_CLOEXEC) : -1;
+    const char *problem =
+        (to_resume ? recording->lock : access(path, R_OK)) < 0 ? strerror(errno) : NULL;
     if (problem == NULL && to_resume && flock(recording->lock, LOCK_EX | LOCK_NB) != 0) {
         problem = "a run is still writing to it";
     }

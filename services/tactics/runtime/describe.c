@@ -124,8 +124,7 @@ static const char *state_of(const lz_abl_node *node)
                                                                 : "waiting";
 }
 
-/// Finds an argument without running any code, so one that takes a calculation is not found.
-static bool find_argument(lz_abl_character *character, const lz_abl_node *node, uint32_t position,
+bool lz_abl_find_argument(lz_abl_character *character, const lz_abl_node *node, uint32_t position,
                           lz_abl_value *value)
 {
     const lz_abl_object *fixed = node->step == NULL    ? node->frame
@@ -148,8 +147,7 @@ static bool find_argument(lz_abl_character *character, const lz_abl_node *node, 
     return true;
 }
 
-/// `name(arguments)`, with a type in place of an argument that is not known yet.
-static void write_call(lz_abl_character *character, const lz_abl_node *node, lz_text *out)
+void lz_abl_write_call(lz_abl_character *character, const lz_abl_node *node, lz_text *out)
 {
     const lz_abl_library *library = character->troupe->library;
     if (lz_abl_signature_of(library, node)->count == 0) {
@@ -161,7 +159,7 @@ static void write_call(lz_abl_character *character, const lz_abl_node *node, lz_
     for (uint32_t i = 0; i < signature->count; i++) {
         lz_abl_value value;
         lz_text_add(out, i > 0 ? ", " : "");
-        if (!find_argument(character, node, i, &value)) {
+        if (!lz_abl_find_argument(character, node, i, &value)) {
             lz_text_add(out, lz_abl_type_name(library, signature->parameters[i]));
         } else if (value.type == LZ_ABL_STRING) {
             lz_text_add_quoted(out, lz_abl_string_bytes(value.object));
@@ -177,7 +175,7 @@ static void describe(lz_abl_character *character, const lz_abl_node *node, lz_ar
 {
     for (; node != NULL; node = node->next) {
         lz_text call = {0};
-        write_call(character, node, &call);
+        lz_abl_write_call(character, node, &call);
         LZ_PUSH(rows, (lz_abl_row){node->depth, kind_of(character->troupe->library, node),
                                    lz_arena_string(arena, call.items, call.count), state_of(node),
                                    node->priority,

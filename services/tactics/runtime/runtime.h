@@ -286,3 +286,12 @@ static inline void lz_abl_touch_aspect(lz_abl_character *character, const lz_abl
         lz_abl_touch_field(character, node->mirror, aspect);
     }
 }
+
+// describe.c
+
+/// Finds an argument without running any code, so one that takes a calculation is not found.
+bool lz_abl_find_argument(lz_abl_character *character, const lz_abl_node *node, uint32_t position,
+                          lz_abl_value *value);
+
+/// `name(arguments)`, with a type in place of an argument that is not known yet.
+void lz_abl_write_call(lz_abl_character *character, const lz_abl_node *node, lz_text *out);

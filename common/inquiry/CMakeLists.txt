@@ -1,0 +1,1 @@
+lazzi_library(lz_wire)
