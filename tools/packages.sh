@@ -2,7 +2,7 @@
 # Sourced by the scripts beside it. Each list is the Debian or Ubuntu packages for one job.
 # shellcheck disable=SC2034
 BUILD_PACKAGES=(gcc libc6-dev cmake ninja-build pkg-config libzmq3-dev libmsgpack-dev libsodium-dev
-    libsqlite3-dev libyaml-dev libjansson-dev liblua5.4-dev libcivetweb-dev)
+    libsqlite3-dev libyaml-dev libjansson-dev liblua5.4-dev libcivetweb-dev libedit-dev)
 TEST_PACKAGES=(libcmocka-dev python3 python3-zmq python3-msgpack iproute2)
 LINT_PACKAGES=(git clang-format clang-tidy shellcheck flake8 mypy)
 

@@ -55,9 +55,11 @@ bool lz_session_tell(lz_session *self, uint32_t tick)
 {
     bool written = lz_reporter_flush(&self->reporter, self->diags);
     lz_reader letters = lz_reader_over(self->held.words.items, self->held.words.count);
+    uint64_t seq = (uint64_t)self->events;
     for (lz_mail mail; self->feed != NULL && lz_mail_next(&letters, &mail);) {
         lz_event event = lz_event_read(mail.body);
         lz_feed_publish(self->feed, self->play->story, tick, &event);
+        lz_backlog_add(&self->backlog, self->play->story, ++seq, tick, &event);
     }
     self->events += self->held_count;
     lz_session_drop_events(self);

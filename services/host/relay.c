@@ -77,10 +77,20 @@ static ticket ticket_for(lz_parcel *parcel)
     return is_status ? TICKET_STATUS : TICKET_PLAIN;
 }
 
+static void overhear(const relay *self, bool is_reply, lz_parcel *parcel)
+{
+    if (self->setup->overhear != NULL) {
+        self->setup->overhear(self->setup->listener, is_reply,
+                              lz_parcel_bytes(parcel, parcel->count - 1),
+                              lz_parcel_size(parcel, parcel->count - 1));
+    }
+}
+
 static void on_request(relay *self, lz_parcel *parcel)
 {
     lz_words envelope = {0};
     uint32_t body = lz_parcel_envelope(parcel, &envelope);
+    overhear(self, false, parcel);
     if (parcel->overflowed || parcel->count != body + 1) {
         send_document(self, &envelope,
                       lz_reply_error("malformed", "a request is one frame, and this has several"));
@@ -140,6 +150,9 @@ static void on_reply(relay *self, lz_parcel *parcel)
     }
     json_t *status = kind != TICKET_PLAIN ? unpack_last(parcel) : NULL;
     follow(self, status);
+    if (kind != TICKET_PROBE) {
+        overhear(self, true, parcel);
+    }
     if (kind == TICKET_PROBE) {
         on_probe_reply(self, status);
     } else if (json_object_get(status, "feed") != NULL) {

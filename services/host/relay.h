@@ -11,6 +11,9 @@ typedef struct lz_relay_setup {
     const char *listen;
     const char *feed; // NULL for a free port on loopback.
     lz_log log;
+    /// Optional. Gets each client's request, and each reply to one.
+    void (*overhear)(const void *listener, bool is_reply, const void *bytes, size_t length);
+    const void *listener;
 } lz_relay_setup;
 
 /// Relays until a signal stops it. Returns false after reporting if it cannot listen, or if the

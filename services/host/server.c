@@ -56,6 +56,7 @@ void lz_session_close(lz_session *self)
     lz_reporter_close(&self->reporter);
     LZ_FREE(&self->welcome);
     LZ_FREE(&self->held.words);
+    lz_backlog_free(&self->backlog);
     LZ_FREE(&self->deaths);
 }
 

@@ -65,6 +65,7 @@ typedef struct lz_session {
     lz_reporter reporter;
     lz_outbox held; // Events that wait for their tick to be recorded.
     uint32_t held_count;
+    lz_backlog backlog;
     int64_t events;  // How many have been told.
     bool is_mending; // Whether ticks that are played again go to the trace.
     uint32_t mend_from;

@@ -65,6 +65,8 @@ lz_desk lz_session_desk(lz_session *self)
                      lz_session_fill_status,
                      self,
                      .feed = self->feed,
+                     .backlog = self->feed != NULL ? &self->backlog : NULL,
+                     .bundle = &self->play->bundle,
                      .meter = &self->meter,
                      .recording = self->play->recording};
 }

@@ -18,6 +18,8 @@ static const struct {
     {"decide", lz_on_decide, .is_input = true, .who = LZ_FOR_GAME},
     {"story", lz_on_story, .who = LZ_FOR_ALL},
     {"find", lz_on_find, .who = LZ_FOR_READERS},
+    {"files", lz_on_files, .who = LZ_FOR_READERS},
+    {"since", lz_on_since, .who = LZ_FOR_ALL},
     {"state", NULL, LZ_WORLD, .who = LZ_FOR_READERS},
     {"view", NULL, LZ_WORLD, .who = LZ_FOR_READERS},
     {"plot", NULL, LZ_DIRECTOR, .who = LZ_FOR_READERS},

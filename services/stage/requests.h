@@ -2,6 +2,7 @@
 #pragma once
 
 #include "stage/access.h"
+#include "stage/backlog.h"
 #include "stage/feed.h"
 #include "stage/meter.h"
 #include "stage/recording/recording.h"
@@ -16,8 +17,10 @@ typedef struct lz_desk {
     void *context;
     lz_recording *recording; // Or NULL.
     const lz_meter *meter;
-    const lz_caller *caller; // Who is asking, or NULL for the host itself.
-    lz_feed *feed;           // Or NULL.
+    const lz_caller *caller;   // Who is asking, or NULL for the host itself.
+    lz_feed *feed;             // Or NULL.
+    const lz_backlog *backlog; // Or NULL.
+    const lz_bundle *bundle;
 } lz_desk;
 
 /// Returns the reply, which the caller owns. For a request that an actor has to answer, returns

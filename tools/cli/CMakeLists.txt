@@ -1,5 +1,5 @@
-file(GLOB sources CONFIGURE_DEPENDS "*.c")
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS "*.c")
 add_executable(lazzi ${sources})
-target_link_libraries(lazzi PRIVATE lz_author lz_host lz_load lz_monitor)
+target_link_libraries(lazzi PRIVATE lz_author lz_host lz_load lz_monitor PkgConfig::EDIT)
 set_source_files_properties(bench_flags.c PROPERTIES
     COMPILE_DEFINITIONS "LAZZI_SOURCE_FOLDER=\"${PROJECT_SOURCE_DIR}\"")

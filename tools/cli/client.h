@@ -1,7 +1,7 @@
 // What the commands that talk to a running cluster share.
 #pragma once
 
-#include "bus/key.h"
+#include "bus/connection.h"
 #include "command.h"
 
 #include <jansson.h>
@@ -17,6 +17,16 @@
 
 /// Reads the key that --key or LAZZI_KEY names. With neither, zeroes it and succeeds.
 bool lz_client_key(const lz_arguments *arguments, lz_key *key, lz_diags *diags);
+
+/// Opens a zeroed connection as --connect and --key say. Close it either way.
+bool lz_client_connect(const lz_arguments *arguments, lz_connection *connection, lz_diags *diags);
+
+/// Frees the request. Returns the reply if it is `ok`, and otherwise NULL after reporting.
+json_t *lz_client_call(const lz_arguments *arguments, lz_connection *connection, json_t *request,
+                       lz_diags *diags);
+
+/// A word that the user typed, as a number if it is one and otherwise as a name.
+json_t *lz_client_value(const char *word);
 
 /// Sends the request, which it frees, and prints the reply: as JSON if the flags say so, else an
 /// error's message, else with `print`.

@@ -15,6 +15,8 @@ extern const lz_command lz_command_bench;
 extern const lz_command lz_command_direct;
 extern const lz_command lz_command_replay;
 extern const lz_command lz_command_lines;
+extern const lz_command lz_command_play;
+extern const lz_command lz_command_tap;
 extern const lz_command lz_command_status;
 extern const lz_command lz_command_do;
 extern const lz_command lz_command_beliefs;

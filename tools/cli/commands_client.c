@@ -20,10 +20,7 @@ static lz_exit run_do(const lz_arguments *arguments)
 {
     json_t *args = json_array();
     for (uint32_t i = 1; i < arguments->operands.count; i++) {
-        const char *word = arguments->operands.items[i];
-        bool is_number = word[0] == '-' || (word[0] >= '0' && word[0] <= '9');
-        json_t *number = is_number ? json_loads(word, JSON_DECODE_ANY, NULL) : NULL;
-        json_array_append_new(args, number != NULL ? number : json_string(word));
+        json_array_append_new(args, lz_client_value(arguments->operands.items[i]));
     }
     return lz_client_ask(
         arguments,

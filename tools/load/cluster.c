@@ -28,19 +28,6 @@ bool lz_request_send(void *socket, const json_t *request)
     return sent;
 }
 
-json_t *lz_message_take(void *socket)
-{
-    lz_parcel parcel;
-    if (!lz_parcel_receive(&parcel, socket, ZMQ_DONTWAIT)) {
-        return NULL;
-    }
-    const char *problem = NULL;
-    json_t *message = lz_document_unpack(lz_parcel_bytes(&parcel, parcel.count - 1),
-                                         lz_parcel_size(&parcel, parcel.count - 1), &problem);
-    lz_parcel_close(&parcel);
-    return message != NULL ? message : json_null();
-}
-
 static void take_line(lz_cluster *cluster)
 {
     const char *line = lz_text_string(&cluster->line);
@@ -68,8 +55,7 @@ static void read_log(lz_cluster *cluster)
     }
 }
 
-// Waits once, for a reply, the log or a signal. Returns whether the run goes on.
-static bool watch(lz_cluster *cluster, long milliseconds)
+bool lz_cluster_watch(lz_cluster *cluster, long milliseconds)
 {
     zmq_pollitem_t items[] = {{NULL, cluster->log, ZMQ_POLLIN},
                               {NULL, cluster->stop_signal, ZMQ_POLLIN},
@@ -132,7 +118,7 @@ bool lz_cluster_start(lz_cluster *cluster, const char *const *words, int stop_si
         return false;
     }
     while (cluster->endpoint.count == 0) {
-        if (!watch(cluster, -1)) {
+        if (!lz_cluster_watch(cluster, -1)) {
             return false;
         }
     }
@@ -146,7 +132,7 @@ json_t *lz_cluster_ask(lz_cluster *cluster, json_t *request)
     bool sent = lz_request_send(cluster->socket, request);
     json_decref(request);
     json_t *reply = NULL;
-    while (sent && reply == NULL && watch(cluster, -1)) {
+    while (sent && reply == NULL && lz_cluster_watch(cluster, -1)) {
         reply = lz_message_take(cluster->socket);
     }
     return reply;
@@ -155,7 +141,7 @@ json_t *lz_cluster_ask(lz_cluster *cluster, json_t *request)
 void lz_cluster_wait(lz_cluster *cluster, int64_t milliseconds)
 {
     int64_t until = lz_clock_ms() + milliseconds;
-    for (int64_t left = milliseconds; left > 0 && watch(cluster, left);) {
+    for (int64_t left = milliseconds; left > 0 && lz_cluster_watch(cluster, left);) {
         left = until - lz_clock_ms();
     }
 }

@@ -1,7 +1,7 @@
 // The cluster under test: a `lazzi run` started as a user would, and asked as a client would.
 #pragma once
 
-#include "base/diags.h"
+#include "bus/connection.h"
 
 #include <jansson.h>
 #include <sys/types.h>
@@ -28,6 +28,9 @@ bool lz_cluster_start(lz_cluster *cluster, const char *const *words, int stop_si
 /// and returns NULL only if the cluster ends or the user interrupts.
 json_t *lz_cluster_ask(lz_cluster *cluster, json_t *request);
 
+/// Waits once, for a reply, the log or a signal. Returns whether the run goes on.
+bool lz_cluster_watch(lz_cluster *cluster, long milliseconds);
+
 /// Lets time pass, unless the cluster ends or the user interrupts.
 void lz_cluster_wait(lz_cluster *cluster, int64_t milliseconds);
 
@@ -36,7 +39,3 @@ void lz_cluster_stop(lz_cluster *cluster);
 
 /// Sends a request on a DEALER socket, or drops it if the socket's queue is full.
 bool lz_request_send(void *socket, const json_t *request);
-
-/// The last frame of the next message, or NULL if none is waiting. JSON null stands for a frame
-/// that cannot be read.
-json_t *lz_message_take(void *socket);

@@ -18,3 +18,10 @@ json_t *lz_on_statistics(const lz_desk *desk, const json_t *request)
 {
     return lz_meter_answer(desk->meter, desk->story, request);
 }
+
+json_t *lz_on_since(const lz_desk *desk, const json_t *request)
+{
+    return desk->backlog != NULL
+               ? lz_backlog_answer(desk->backlog, desk->story, desk->caller, request)
+               : lz_reply_error("forbidden", "this run has no feed; 'step' returns its events");
+}
