@@ -37,6 +37,13 @@ class ClusterTest(unittest.TestCase):
         path.write_text(text, encoding="utf-8")
         return str(path)
 
+    def run_tool(self, *words, **variables):
+        """Runs any program in the test's folder. It must succeed, and its output is returned."""
+        result = subprocess.run(words, capture_output=True, text=True, cwd=self.folder,
+                                env={**os.environ, **variables}, timeout=2 * PATIENCE_S)
+        self.assertEqual(result.returncode, 0, result.stdout + result.stderr)
+        return result.stdout
+
     def spawn(self, *words):
         process = subprocess.Popen(
             [LAZZI, *words], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True,
