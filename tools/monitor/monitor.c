@@ -3,15 +3,15 @@
 #include "base/numbers.h"
 #include "bus/clock.h"
 #include "bus/log.h"
+#include "monitor/http.h"
 #include "monitor/metrics.h"
 
 #include <arpa/inet.h>
-#include <civetweb.h>
 #include <pthread.h>
-#include <signal.h>
 #include <string.h>
 
 enum {
+    THREADS = 4,
     POSTING_MS = 200,
     STALE_MS = 5000, // Ticks are at most a second apart.
 };
@@ -117,36 +117,12 @@ static bool read_address(const char *address, lz_text *host, uint64_t *port)
            lz_parse_whole(digits, strlen(digits), 0, UINT16_MAX, port);
 }
 
-// Its threads inherit a mask of every signal, which leaves signals to the process's main loop.
-static struct mg_context *start_server(lz_monitor *self, const char *host, uint64_t port)
+static void listen_at(lz_monitor *self, const char *host, uint16_t port, lz_diags *diags)
 {
-    char place[INET_ADDRSTRLEN + 8];
-    snprintf(place, sizeof place, "%s:%u", host, (unsigned)port);
-    const char *options[] = {"listening_ports",    place,  "num_threads", "4",
-                             "request_timeout_ms", "2000", NULL};
-    sigset_t all;
-    sigset_t before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    mg_init_library(0);
-    struct mg_context *server =
-        mg_start(&(struct mg_callbacks){.begin_request = on_request}, self, options);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    return server;
-}
-
-static void listen_at(lz_monitor *self, const char *host, uint64_t port, lz_diags *diags)
-{
-    self->server = start_server(self, host, port);
-    struct mg_server_port bound;
-    if (self->server != NULL && mg_get_server_ports(self->server, 1, &bound) == 1) {
+    self->server = lz_http_start(host, &port, THREADS, on_request, self, diags);
+    if (self->server != NULL) {
         lz_log log = lz_log_make(lz_service_name(self->service));
-        lz_log_write(&log, LZ_LOG_INFO, "Health and metrics are at http://%s:%d", host, bound.port);
-    } else {
-        lz_diags_error(diags, (lz_span){0},
-                       "cannot listen for HTTP at %s:%u; is the port free, and the address this "
-                       "machine's?",
-                       host, (unsigned)port);
+        lz_log_write(&log, LZ_LOG_INFO, "Health and metrics are at http://%s:%u", host, port);
     }
 }
 
@@ -158,7 +134,7 @@ lz_monitor *lz_monitor_start(const char *address, lz_service service, lz_diags *
     lz_text host = {0};
     uint64_t port = 0;
     if (read_address(address, &host, &port)) {
-        listen_at(self, lz_text_string(&host), port, diags);
+        listen_at(self, lz_text_string(&host), (uint16_t)port, diags);
     } else {
         lz_diags_error(diags, (lz_span){0},
                        "--http takes a port, or an IPv4 address and a port as in 0.0.0.0:5573, not "
@@ -177,10 +153,7 @@ void lz_monitor_stop(lz_monitor **monitor)
     if (*monitor == NULL) {
         return;
     }
-    if ((*monitor)->server != NULL) {
-        mg_stop((*monitor)->server);
-    }
-    mg_exit_library();
+    lz_http_stop((*monitor)->server);
     lz_readings_free(&(*monitor)->readings);
     pthread_mutex_destroy(&(*monitor)->lock);
     free(*monitor);
