@@ -54,6 +54,7 @@ void lz_session_fill_status(void *session, json_t *reply)
     lz_session *self = session;
     json_object_set_new(reply, "rate", json_integer(self->play->production.rate));
     json_object_set_new(reply, "lag_ms", json_integer(self->lag_us / 1000));
+    json_object_set_new(reply, "seq", json_integer(self->events));
     json_object_set_new(reply, "processes", list_processes(self));
     describe_recovery(self, reply);
 }
