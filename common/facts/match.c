@@ -44,9 +44,25 @@ static uint32_t next_test(const lz_condition *condition, uint64_t done, uint32_t
     return best;
 }
 
+// Whether any fact fits `wanted`.
+static bool is_present(const lz_view *view, const lz_term *wanted)
+{
+    const lz_layout *layout = &view->layouts[lz_relation_predicate(wanted->head)];
+    uint32_t object = lz_value_object(wanted->args[0]);
+    if (object < layout->objects && layout->mirrored == view->fixed &&
+        !lz_relation_negated(wanted->head)) {
+        return (layout->members[object / 64] >> object % 64 & 1) != 0;
+    }
+    lz_walk walk = lz_view_walk(view, wanted);
+    return lz_walk_next(&walk);
+}
+
 static bool is_absent(const lz_view *view, const lz_pattern *pattern, const lz_bindings *bindings)
 {
     lz_term wanted = lz_pattern_fill(pattern, bindings);
+    if (pattern->count <= 1) {
+        return !is_present(view, &wanted);
+    }
     for (lz_walk walk = lz_view_walk(view, &wanted); lz_walk_next(&walk);) {
         lz_bindings trial = *bindings;
         if (lz_pattern_unify(pattern, &walk.entry.fact, &trial)) {
@@ -87,12 +103,11 @@ static bool extend(const search *run, uint64_t done, const lz_bindings *bindings
                extend(run, done, &extended, bound_variables(&extended));
     }
     lz_term wanted = lz_pattern_fill(&test->pattern, bindings);
-    lz_walk walk = lz_view_walk(run->view, &wanted);
     uint32_t unbound = lz_pattern_variables(&test->pattern) & ~bound;
     if (unbound == 0) { // Other facts that fit a `_` would give the same match again.
-        return !lz_walk_next(&walk) || extend(run, done, bindings, bound);
+        return !is_present(run->view, &wanted) || extend(run, done, bindings, bound);
     }
-    while (lz_walk_next(&walk)) {
+    for (lz_walk walk = lz_view_walk(run->view, &wanted); lz_walk_next(&walk);) {
         lz_bindings extended = *bindings;
         if (lz_pattern_unify(&test->pattern, &walk.entry.fact, &extended) &&
             !extend(run, done, &extended, bound_variables(&extended))) {

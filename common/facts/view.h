@@ -17,6 +17,11 @@ typedef struct lz_layout {
     /// For `at` and for quantities, the position of the argument that has only one value for the
     /// arguments before it. Otherwise LZ_NONE.
     uint32_t single;
+    /// Optional, for a kind: a bit for each object says whether the store `mirrored` has it, which
+    /// saves a search of the story's largest store.
+    const lz_store *mirrored;
+    const uint64_t *members;
+    uint32_t objects; // How many bits there are.
 } lz_layout;
 
 typedef struct lz_view {

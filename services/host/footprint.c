@@ -17,5 +17,7 @@ void lz_footprint_limit(void)
 #ifdef __GLIBC__
     mallopt(M_MMAP_THRESHOLD, LARGE_BLOCK_BYTES);
     mallopt(M_TRIM_THRESHOLD, SPARE_BYTES);
+    // A crowd's work is scattered over its memory. The C library reads this only as it starts.
+    setenv("GLIBC_TUNABLES", "glibc.malloc.hugetlb=1", 0);
 #endif
 }

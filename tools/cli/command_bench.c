@@ -8,6 +8,7 @@
 #include "load/summary.h"
 
 #include <errno.h>
+#include <math.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -66,6 +67,7 @@ static void add_conditions(const bench *self, json_t *report)
     json_object_set_new(report, "workers",
                         minds > 0 ? json_integer((json_int_t)minds) : json_null());
     json_object_set_new(report, "embedded", json_boolean(has_flag(self, "embedded")));
+    json_object_set_new(report, "paced", json_boolean(!has_flag(self, "fast")));
     json_object_set_new(report, "caches", json_boolean(!has_flag(self, "no-caches")));
     json_object_set_new(report, "version", json_string(LAZZI_VERSION));
     json_object_set_new(report, "hardware", lz_machine_describe());
@@ -116,8 +118,12 @@ static void find_max(bench *self)
         if (report == NULL) {
             return;
         }
-        size = lz_crowd_search_next(&self->search, size,
-                                    json_is_true(json_object_get(report, "held")), SEARCH_MAX);
+        // In a run that is cut short, the 99th percentile may be a snapshot's tick.
+        double slow_ms =
+            fmin(lz_figure(report, "tick_ms.p99"), 1.5 * lz_figure(report, "tick_ms.p50"));
+        size =
+            lz_crowd_search_next(&self->search, size, json_is_true(json_object_get(report, "held")),
+                                 slow_ms * lz_figure(report, "rate") / 1000, SEARCH_MAX);
     }
 }
 
@@ -200,6 +206,7 @@ static const lz_flag flags[] = {
     {"warmup", "S", "How long to run first (default 20)"},
     {"workers", "N[,N...]", "Workers for each of mind, tactics, argument and planner"},
     {"embedded", NULL, "Run every service in one process"},
+    {"fast", NULL, "Do not wait for the clock, to cover a long story quickly"},
     {"no-caches", NULL, "Solve every argument and plan afresh"},
     {"seed", "N", "Seed of every random choice, instead of the config's"},
     {"tree", "FILE", "The plot's tree, as 'lazzi direct --out' kept it"},

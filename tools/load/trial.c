@@ -124,7 +124,9 @@ static double total_rss_mb(const lz_reading *reading)
 
 static void note_memory(lz_measurement *measurement, double worst_ms)
 {
-    double second = lz_measurement_gain(measurement, "elapsed_us") / 1e6;
+    // An unpaced run goes by the story's time.
+    double second = fmax(lz_measurement_gain(measurement, "elapsed_us") / 1e6,
+                         lz_measurement_gain(measurement, "ticks") / measurement->rate);
     LZ_PUSH(&measurement->rss_mb, (lz_xy){second, total_rss_mb(&measurement->last)});
     LZ_PUSH(&measurement->worst_ms, (lz_xy){second, worst_ms});
 }

@@ -199,6 +199,30 @@ static void make_opening_facts(lz_parser *parser)
     free(layouts);
 }
 
+static void list_members(lz_story *story)
+{
+    for (uint32_t kind = 0; kind < story->kinds.count; kind++) {
+        uint32_t predicate = story->kinds.items[kind].predicate;
+        if (predicate == LZ_NONE || story->layouts.items[predicate].home != LZ_HOME_FIXED) {
+            continue;
+        }
+        lz_term wanted = {lz_relation(predicate, false)};
+        LZ_ARRAY(uint64_t) bits = {0};
+        for (lz_walk walk = lz_store_walk(&story->fixed, &wanted); lz_walk_next(&walk);) {
+            uint32_t object = lz_value_object(walk.entry.fact.args[0]);
+            if (object != LZ_NONE) {
+                LZ_RESIZE(&bits, story->objects.count / 64 + 1);
+                bits.items[object / 64] |= (uint64_t)1 << object % 64;
+            }
+        }
+        lz_layout *layout = &story->layouts.items[predicate];
+        layout->mirrored = &story->fixed;
+        layout->members = lz_arena_copy(&story->arena, bits.items, bits.count * sizeof *bits.items);
+        layout->objects = bits.count * 64;
+        LZ_FREE(&bits);
+    }
+}
+
 void lz_link_story(lz_parser *parser, uint32_t crowd_size)
 {
     lz_story *story = parser->story;
@@ -220,6 +244,7 @@ void lz_link_story(lz_parser *parser, uint32_t crowd_size)
     }
     make_opening_facts(parser);
     lz_link_terrain(story);
+    list_members(story);
     for (uint32_t i = 0; i < story->rules.count; i++) {
         if (story->rules.items[i].strict) {
             LZ_PUSH(&parser->asserted, story->rules.items[i].head.head);

@@ -69,7 +69,17 @@ void lz_troupe_destroy(lz_troupe **troupe)
 
 lz_abl_character *lz_abl_find_character(const lz_troupe *troupe, uint32_t id)
 {
-    return lz_abl_list_find(&troupe->characters, id);
+    // A crowd comes last and its numbers are evenly spaced, so a guess is nearly always right.
+    const lz_abl_list *all = &troupe->characters;
+    if (all->count >= 2 && id <= LZ_LAST(all).order) {
+        uint32_t last = (uint32_t)LZ_LAST(all).order;
+        uint32_t spacing = last - (uint32_t)all->items[all->count - 2].order;
+        uint32_t behind = spacing > 0 ? (last - id) / spacing : 0;
+        if (behind < all->count && all->items[all->count - 1 - behind].order == id) {
+            return all->items[all->count - 1 - behind].item;
+        }
+    }
+    return lz_abl_list_find(all, id);
 }
 
 bool lz_troupe_has(const lz_troupe *troupe, uint32_t who)

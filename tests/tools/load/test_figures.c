@@ -136,20 +136,38 @@ static void test_plot_keeps_a_title_as_text(void **state)
     json_decref(reports);
 }
 
+static int count_runs(uint32_t limit, double (*load)(double share))
+{
+    const uint32_t most = 1000000;
+    lz_crowd_search search = {0};
+    int runs = 0;
+    for (uint32_t size = 1000; size != 0; runs++) {
+        assert_in_range(size, 1, most);
+        assert_in_range(runs, 0, 20);
+        size = lz_crowd_search_next(&search, size, size <= limit, load(size / (limit + 0.5)), most);
+    }
+    uint32_t best = limit < most ? limit : most;
+    assert_in_range(search.held, best - best / 20, best);
+    return runs;
+}
+
+static double unknown_load(double share)
+{
+    return share * NAN;
+}
+
+static double misleading_load(double share)
+{
+    return share <= 1 ? 0.99 : 1.01;
+}
+
 static void test_search_ends_within_five_percent_of_any_limit(void **state)
 {
     (void)state;
-    const uint32_t most = 1000000;
-    for (uint32_t limit = 0; limit < 3 * most; limit += limit / 3 + 1) {
-        lz_crowd_search search = {0};
-        int runs = 0;
-        for (uint32_t size = 1000; size != 0; runs++) {
-            assert_in_range(size, 1, most);
-            size = lz_crowd_search_next(&search, size, size <= limit, most);
-        }
-        uint32_t best = limit < most ? limit : most;
-        assert_in_range(search.held, best - best / 20, best);
-        assert_in_range(runs, 1, 16);
+    for (uint32_t limit = 0; limit < 3000000; limit += limit / 3 + 1) {
+        assert_in_range(count_runs(limit, fabs), 1, 5);
+        assert_in_range(count_runs(limit, unknown_load), 1, 16);
+        count_runs(limit, misleading_load);
     }
 }
 
