@@ -65,7 +65,8 @@ static bool is_absent(const lz_view *view, const lz_pattern *pattern, const lz_b
     }
     for (lz_walk walk = lz_view_walk(view, &wanted); lz_walk_next(&walk);) {
         lz_bindings trial = *bindings;
-        if (lz_pattern_unify(pattern, &walk.entry.fact, &trial)) {
+        if (lz_pattern_unify(pattern, &walk.entry.fact, &trial) &&
+            !lz_view_hides(view, &walk.entry.fact)) {
             return false;
         }
     }
@@ -109,6 +110,9 @@ static bool extend(const search *run, uint64_t done, const lz_bindings *bindings
     }
     for (lz_walk walk = lz_view_walk(run->view, &wanted); lz_walk_next(&walk);) {
         lz_bindings extended = *bindings;
+        if (lz_view_hides(run->view, &walk.entry.fact)) {
+            continue;
+        }
         if (lz_pattern_unify(&test->pattern, &walk.entry.fact, &extended) &&
             !extend(run, done, &extended, bound_variables(&extended))) {
             return false;

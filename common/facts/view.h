@@ -3,6 +3,7 @@
 #pragma once
 
 #include "facts/logic.h"
+#include "facts/standing.h"
 #include "facts/store.h"
 
 typedef enum lz_home {
@@ -29,6 +30,7 @@ typedef struct lz_view {
     lz_store *own;
     lz_store *public;
     const lz_store *fixed;
+    const lz_standings *standings; // Or NULL. Fixed facts about the absent match no test.
 } lz_view;
 
 typedef struct lz_change {
@@ -42,6 +44,14 @@ typedef LZ_ARRAY(lz_change) lz_changes;
 const lz_store *lz_view_store(const lz_view *view, uint32_t relation);
 
 lz_walk lz_view_walk(const lz_view *view, const lz_term *wanted);
+
+/// Whether a fact from one of the view's stores is to be passed over.
+static inline bool lz_view_hides(const lz_view *view, const lz_term *fact)
+{
+    return view->standings != NULL && view->standings->count > 0 &&
+           view->layouts[lz_relation_predicate(fact->head)].home == LZ_HOME_FIXED &&
+           lz_absent_argument(view->standings, fact) != LZ_NOTHING;
+}
 
 /// The value that a single-valued fact has for the arguments of `key`, or LZ_NOTHING.
 lz_value lz_view_value(const lz_view *view, const lz_term *key);

@@ -27,6 +27,11 @@ const lz_source *lz_bundle_open(lz_bundle *bundle, const char *path, lz_span wan
 bool lz_bundle_add(lz_bundle *bundle, const char *name, const char *text, size_t length,
                    lz_diags *diags);
 
+/// Makes the story's world external whatever its files say, as a cluster file can. Call it after
+/// the main file is in. The mark is one more file, so it goes wherever the bundle does.
+void lz_bundle_make_external(lz_bundle *bundle, lz_diags *diags);
+bool lz_bundle_is_external(const lz_bundle *bundle);
+
 void lz_bundle_free(lz_bundle *bundle);
 
 /// Compiles the bundle's first file. The bundle must outlive the story. Unless `crowd_size` is

@@ -4,7 +4,7 @@
 
 uint32_t lz_district_of(const lz_story *story, uint32_t character)
 {
-    return character >= story->first_member
+    return character >= story->first_member && character < story->first_spare
                ? (character - story->first_member) % story->districts.count
                : 0;
 }

@@ -227,7 +227,7 @@ void lz_psyches_destroy(lz_psyches **psyches);
 
 static inline const lz_psyche *lz_psyche_of(const lz_story *story, const lz_role *role)
 {
-    return &story->psyches->roles.items[role - story->roles.items];
+    return &story->psyches->roles.items[role->index];
 }
 
 /// The frame that it inherits from, or LZ_NONE.

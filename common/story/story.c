@@ -6,17 +6,21 @@
 
 static void free_role(lz_role *role)
 {
-    for (uint32_t i = 0; i < role->assumption_reach.count; i++) {
-        LZ_FREE(&role->assumption_reach.items[i].predicates);
-        LZ_FREE(&role->assumption_reach.items[i].rules);
+    for (uint32_t c = 0; c < role->callings.count; c++) {
+        lz_calling *calling = &role->callings.items[c];
+        for (uint32_t i = 0; i < calling->reach.count; i++) {
+            LZ_FREE(&calling->reach.items[i].predicates);
+            LZ_FREE(&calling->reach.items[i].rules);
+        }
+        LZ_FREE(&calling->reach);
     }
     for (uint32_t i = 0; i < role->want_reach.count; i++) {
         LZ_FREE(&role->want_reach.items[i]);
     }
     LZ_FREE(&role->routines);
-    void *lists[] = {role->rules.items,     role->supertasks.items,       role->reflexes.items,
-                     role->wants.items,     role->persona.items,          role->believes.items,
-                     role->initially.items, role->assumption_reach.items, role->want_reach.items};
+    void *lists[] = {role->rules.items,     role->supertasks.items, role->reflexes.items,
+                     role->wants.items,     role->persona.items,    role->believes.items,
+                     role->initially.items, role->callings.items,   role->want_reach.items};
     for (size_t i = 0; i < LZ_COUNT(lists); i++) {
         free(lists[i]);
     }
@@ -65,6 +69,8 @@ void lz_story_destroy(lz_story **story)
     for (size_t i = 0; i < LZ_COUNT(lists); i++) {
         free(lists[i]);
     }
+    LZ_FREE(&gone->reserves);
+    LZ_FREE(&gone->standings);
     lz_life_free(&gone->life);
     lz_dialogue_free(&gone->dialogue);
     LZ_FREE(&gone->districts.originals);
@@ -100,6 +106,19 @@ bool lz_story_is_a(const lz_story *story, lz_value value, uint32_t kind)
     uint32_t object = lz_value_object(value);
     return object < story->objects.count &&
            lz_kind_within(story, story->objects.items[object].kind, kind);
+}
+
+void lz_role_pursue(lz_role *role, const lz_pattern *call)
+{
+    role->pursues = *call;
+    role->assumption_reach.count = 0;
+    for (uint32_t i = 0; i < role->callings.count; i++) {
+        const lz_calling *calling = &role->callings.items[i];
+        if (calling->supertask == call->head) {
+            role->assumption_reach.items = calling->reach.items;
+            role->assumption_reach.count = calling->reach.count;
+        }
+    }
 }
 
 lz_pose lz_story_first_pose(const lz_story *story, uint32_t object)

@@ -36,7 +36,8 @@ enum {
 /// The predicates that every story starts with.
 enum {
     LZ_PREDICATE_AT,
-    LZ_PREDICATE_RULES, // Whether a character holds a rule set; its argument is the set's index.
+    LZ_PREDICATE_RULES,  // Whether a character holds a rule set; its argument is the set's index.
+    LZ_PREDICATE_ABSENT, // Only the world changes it, and only for named characters.
 };
 
 typedef struct lz_kind {
@@ -209,14 +210,22 @@ typedef struct lz_reach {
     lz_ids rules;
 } lz_reach;
 
+/// A supertask that a role has, and what each of its assumptions can depend on there.
+typedef struct lz_calling {
+    uint32_t supertask;
+    LZ_ARRAY(lz_reach) reach;
+} lz_calling;
+
 /// What the characters of one role hold, with all that they inherit. Each `character` and `crowd`
 /// has a role of its own, under the one that it names.
 typedef struct lz_role {
     uint32_t kind;
     uint32_t parent;
     lz_span span;
+    uint32_t index; // Its own, which a character's altered copy keeps.
     bool played;
     bool autoplays; // From the start.
+    bool absent;    // Until a client spawns it.
     bool quiet;     // Whether the narration keeps to its lines and its acts that have a text.
     lz_ids rules;
     lz_ids supertasks;
@@ -227,7 +236,8 @@ typedef struct lz_role {
     lz_pattern pursues; // Its head is a supertask, or LZ_NONE.
     LZ_ARRAY(lz_effects) believes;
     LZ_ARRAY(lz_effects) initially;
-    LZ_ARRAY(lz_reach) assumption_reach; // For each assumption of the supertask it pursues.
+    LZ_ARRAY(lz_calling) callings;
+    LZ_ARRAY(lz_reach) assumption_reach; // That of the calling which it pursues, borrowed.
     LZ_ARRAY(lz_ids) want_reach;         // For each of `wants`: the predicates a plan depends on.
 } lz_role;
 
@@ -273,6 +283,16 @@ typedef struct lz_scenario {
     LZ_ARRAY(lz_cue) cues;
 } lz_scenario;
 
+/// `spare N ROLE`: a crowd that starts absent, and whose members a client names as it spawns them.
+typedef struct lz_reserve {
+    uint32_t role;
+    uint32_t first;
+    uint32_t count;
+} lz_reserve;
+
+/// The spares' own names are this and a number. Clients see the names that they gave instead.
+#define LZ_SPARE_PREFIX "spare#"
+
 typedef struct lz_psyches lz_psyches; // In psyche.h.
 
 typedef struct lz_story {
@@ -280,11 +300,15 @@ typedef struct lz_story {
     LZ_ARRAY(const lz_source *) behavior_files;
     uint32_t plan_ms;     // How long after it is asked for a plan arrives.
     bool turns_by_choice; // Whether the player picks among waiting major actions.
+    bool external;        // Whether a game performs the acts and says who perceives what.
 
     LZ_ARRAY(lz_kind) kinds;
     LZ_ARRAY(lz_object) objects; // The named, then districts' copies, then the members of crowds.
     uint32_t named_objects;
     uint32_t first_member;
+    uint32_t first_spare; // They are the last of the members.
+    LZ_ARRAY(lz_reserve) reserves;
+    lz_standings standings;  // At the start.
     lz_symbols object_names; // An object's index is its symbol.
     LZ_ARRAY(lz_predicate) predicates;
     LZ_ARRAY(lz_layout) layouts; // By predicate.
@@ -350,10 +374,22 @@ static inline const lz_predicate *lz_story_predicate(const lz_story *story, uint
     return &story->predicates.items[lz_relation_predicate(relation)];
 }
 
+/// Whether such facts about a character stay true while it is absent: the public ones do, if it has
+/// a name in the story.
+static inline bool lz_story_outlasts(const lz_story *story, uint32_t relation, lz_value character)
+{
+    return lz_story_predicate(story, relation)->visibility == LZ_PUBLIC &&
+           !lz_story_is_anonymous(story, character);
+}
+
 static inline lz_view lz_story_view(const lz_story *story, lz_store *own, lz_store *public)
 {
     return (lz_view){story->layouts.items, own, public, &story->fixed};
 }
+
+/// Has the role, or one character's own copy of it, pursue a supertask. The head of `call` is one
+/// of its callings' supertasks, or LZ_NONE.
+void lz_role_pursue(lz_role *role, const lz_pattern *call);
 
 /// Where an object stands at the start, in a story with a map.
 lz_pose lz_story_first_pose(const lz_story *story, uint32_t object);

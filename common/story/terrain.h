@@ -66,7 +66,7 @@ typedef struct lz_site {
 
 typedef struct lz_terrain {
     lz_map *map;   // Or NULL, and then only `builds` has anything in it.
-    uint32_t open; // These three are the predicates that come with a map.
+    uint32_t open; // These three come with a map, and are 0 if the story lacks them.
     uint32_t connects;
     uint32_t blocks;
     lz_ids places;             // Objects, by area.

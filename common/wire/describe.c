@@ -3,6 +3,7 @@
 #include "story/writing.h"
 #include "wire/counsel.h"
 #include "wire/direction.h"
+#include "wire/game.h"
 #include "wire/terrain.h"
 
 #include <string.h>
@@ -117,6 +118,25 @@ static void describe_question(json_t *map, const lz_story *story, const lz_event
     }
 }
 
+static void describe_order(json_t *map, const lz_story *story, const lz_event *event)
+{
+    static const char *const statuses[] = {"started", "rerouted", "cancelled", "withdrawn"};
+    lz_reader list = event->list;
+    describe_action(map, story, event);
+    json_object_set_new(map, "ms", json_integer(lz_read(&list)));
+    if (event->from != LZ_NOTHING) {
+        json_t *route = json_array();
+        while (list.left > 0) {
+            json_t *door = describe_value(story, lz_read(&list));
+            json_t *place = describe_value(story, lz_read(&list));
+            json_array_append_new(route, json_pack("{soso}", "door", door, "place", place));
+        }
+        json_object_set_new(map, "to", describe_value(story, event->from));
+        json_object_set_new(map, "route", route);
+    }
+    set_text(map, "status", statuses[event->status]);
+}
+
 json_t *lz_describe_event(const lz_story *story, uint32_t tick, const lz_event *event)
 {
     json_t *map =
@@ -179,6 +199,13 @@ json_t *lz_describe_event(const lz_story *story, uint32_t tick, const lz_event *
         json_object_set_new(map, "reload", json_boolean(event->id));
         set_text(map, "report", event->text);
         break;
+    case LZ_EVENT_ORDER:
+        describe_order(map, story, event);
+        break;
+    case LZ_EVENT_CHARACTER:
+        set_text(map, "status", lz_cast_change_name(event->status));
+        set_text(map, "role", story->kinds.items[story->objects.items[event->actor].kind].name);
+        break;
     case LZ_EVENT_ENDING:
         set_text(map, "name", story->general_rules.items[event->id].ending);
         break;
@@ -191,5 +218,6 @@ json_t *lz_describe_event(const lz_story *story, uint32_t tick, const lz_event *
         set_text(map, event->kind == LZ_EVENT_END ? "hash" : "message", event->text);
         break;
     }
+    lz_names_fill(event->names, map);
     return map;
 }

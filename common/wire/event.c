@@ -24,6 +24,7 @@ void lz_event_send(lz_outbox *outbox, uint32_t sender, const lz_event *event)
 lz_event lz_event_read(lz_reader body)
 {
     lz_event event;
+    event.names = NULL;
     event.kind = lz_read_below(&body, LZ_EVENT_KINDS);
     event.actor = lz_read(&body);
     event.id = lz_read(&body);
@@ -58,9 +59,9 @@ void lz_event_say(lz_outbox *outbox, uint32_t character, const char *line)
 const char *lz_event_kind_name(lz_event_kind kind)
 {
     static const char *const names[LZ_EVENT_KINDS] = {
-        "action", "decision", "fact",    "belief",   "objective", "choice",   "intention",
-        "speech", "warning",  "ending",  "scenario", "end",       "plot",     "threat",
-        "repair", "move",     "percept", "feeling",  "thought",   "question", "load"};
+        "action",  "decision", "fact",     "belief",   "objective", "choice", "intention", "speech",
+        "warning", "ending",   "scenario", "end",      "plot",      "threat", "repair",    "move",
+        "percept", "feeling",  "thought",  "question", "load",      "order",  "character"};
     return names[kind];
 }
 

@@ -3,6 +3,7 @@
 
 #include "story/story.h"
 #include "wire/mail.h"
+#include "wire/names.h"
 
 typedef enum lz_event_kind {
     LZ_EVENT_ACTION,    // `id`, `term`, an lz_status in `status`, and why it failed in `text`.
@@ -25,7 +26,9 @@ typedef enum lz_event_kind {
     LZ_EVENT_FEELING, // A stimulus has raised the `feeling` in `term`. Its cause is in `text`.
     LZ_EVENT_THOUGHT, // What goes on in the lz_decider_kind in `id`, in `text`.
     LZ_EVENT_QUESTION, // To a client that decides: see counsel.h. Its deadline is in `list`.
-    LZ_EVENT_LOAD, // 1 in `status` if it is exact, 1 in `id` for a reload, the report in `text`.
+    LZ_EVENT_LOAD,  // 1 in `status` if it is exact, 1 in `id` for a reload, the report in `text`.
+    LZ_EVENT_ORDER, // An act for the game: see game.h.
+    LZ_EVENT_CHARACTER, // An lz_cast_change in `status`.
     LZ_EVENT_KINDS,
 } lz_event_kind;
 
@@ -55,6 +58,8 @@ typedef struct lz_event {
     lz_value from;
     lz_reader list;
     const char *text; // NULL counts as "".
+    const lz_names
+        *names; // Those that spares have been given. The stage adds them, if there are any.
 } lz_event;
 
 /// `sender` is the letter's `from`.

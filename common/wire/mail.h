@@ -34,10 +34,18 @@ typedef enum lz_mail_kind {
     LZ_MAIL_FOILS,
     LZ_MAIL_HEADING, // terrain.h has the letters of walking and sensing.
     LZ_MAIL_RETHINK,
+    LZ_MAIL_CAST, // game.h has the letters that come of a game's inputs.
+    LZ_MAIL_REPERTOIRE,
+    LZ_MAIL_OUTCOME,
+    LZ_MAIL_DEED,
+    LZ_MAIL_FACTS,
+    LZ_MAIL_ROUTE,
     // To perception.
     LZ_MAIL_VISIBLE,
     LZ_MAIL_WITNESS,
     LZ_MAIL_LEG,
+    LZ_MAIL_CAST_SEEN,
+    LZ_MAIL_PERCEIVE,
     // To the director. direction.h has its letters.
     LZ_MAIL_WATCH,
     LZ_MAIL_TREE,
@@ -62,6 +70,11 @@ typedef enum lz_mail_kind {
     LZ_MAIL_NEWS,
     LZ_MAIL_COUNSEL, // counsel.h has these two.
     LZ_MAIL_ADVICE,
+    LZ_MAIL_CAST_MIND,
+    LZ_MAIL_FORGET,
+    LZ_MAIL_TELL,
+    LZ_MAIL_PURSUE,
+    LZ_MAIL_PERSONA,
     // To tactics.
     LZ_MAIL_START,
     LZ_MAIL_STOP,
@@ -69,6 +82,7 @@ typedef enum lz_mail_kind {
     LZ_MAIL_RESULT,
     LZ_MAIL_OFFER_ANSWER,
     LZ_MAIL_JOINT,
+    LZ_MAIL_CAST_TACTICS,
     // To the pools and the stage.
     LZ_MAIL_ARGUE,
     LZ_MAIL_PLAN_REQUEST,
@@ -76,6 +90,11 @@ typedef enum lz_mail_kind {
     LZ_MAIL_EVENT,
     LZ_MAIL_KINDS,
 } lz_mail_kind;
+
+_Static_assert(LZ_MAIL_KINDS <= 64, "a set of kinds of letter is one word");
+
+/// The set that holds just this kind of letter.
+#define LZ_LETTER(kind) (UINT64_C(1) << (kind))
 
 typedef struct lz_mail {
     lz_mail_kind kind;

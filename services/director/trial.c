@@ -2,12 +2,28 @@
 
 #include "story/writing.h"
 
+// The first of the step's arguments that has been removed from the world, or LZ_NOTHING.
+static lz_value find_absent(const lz_sketch *sketch, const lz_term *step)
+{
+    for (lz_walk walk =
+             lz_store_walk(&sketch->store, &(lz_term){lz_relation(LZ_PREDICATE_ABSENT, false)});
+         lz_walk_next(&walk);) {
+        for (int i = 0; i < LZ_ARITY_MAX; i++) {
+            if (step->args[i] == walk.entry.fact.args[0]) {
+                return step->args[i];
+            }
+        }
+    }
+    return LZ_NOTHING;
+}
+
 bool lz_trial_move(lz_sketch *sketch, const lz_move *move)
 {
     const lz_action *action = &sketch->story->actions.items[move->action.head];
     lz_view view = lz_sketch_view(sketch);
     lz_bindings bindings = lz_action_bindings(&move->action);
-    if (!lz_match_first(&view, &action->true_needs, &bindings)) {
+    if (!lz_match_first(&view, &action->true_needs, &bindings) ||
+        find_absent(sketch, &move->action) != LZ_NOTHING) {
         return false;
     }
     lz_bindings contest = bindings;
@@ -94,8 +110,12 @@ static void explain_step(lz_sketch *sketch, const lz_term *step, lz_text *link)
     const lz_action *action = &sketch->story->actions.items[step->head];
     lz_bindings bindings = lz_action_bindings(step);
     lz_write_action(link, sketch->story, step);
-    if (explain(sketch, &action->true_needs, &bindings, link) &&
-        explain(sketch, &action->succeeds_if, &bindings, link)) {
+    if (find_absent(sketch, step) != LZ_NOTHING) {
+        lz_text_add(link, " needs ");
+        lz_write_value(link, sketch->story, find_absent(sketch, step));
+        lz_text_add(link, ", who is gone");
+    } else if (explain(sketch, &action->true_needs, &bindings, link) &&
+               explain(sketch, &action->succeeds_if, &bindings, link)) {
         lz_text_add(link, " has no chance");
     }
 }

@@ -153,6 +153,15 @@ static void read_request_rates(reader *self, const yaml_node_t *node)
     }
 }
 
+static void read_world(reader *self, const yaml_node_t *node)
+{
+    self->config->external = strcmp(text_of(node), "external") == 0;
+    if (!self->config->external && strcmp(text_of(node), "built-in") != 0) {
+        lz_diags_error(self->diags, span_of(self, node),
+                       "'world' takes external or built-in, not '%s'", text_of(node));
+    }
+}
+
 static void read_setting(reader *self, const yaml_node_t *key, const yaml_node_t *value)
 {
     static const char *const ports[LZ_PORTS] = {"listen", "feed", "bus", "player_feeds"};
@@ -186,12 +195,14 @@ static void read_setting(reader *self, const yaml_node_t *key, const yaml_node_t
         read_number(self, name, value, 0, LZ_OBJECTS_MAX, &config->characters);
     } else if (strcmp(name, "workers") == 0) {
         read_workers(self, value);
+    } else if (strcmp(name, "world") == 0) {
+        read_world(self, value);
     } else if (strcmp(name, "insecure") == 0) {
         read_switch(self, name, value, &config->insecure);
     } else {
         lz_diags_error(
             self->diags, span_of(self, key),
-            "unknown key '%s'; the keys are story, tree, seed, rate, characters, workers, "
+            "unknown key '%s'; the keys are story, world, tree, seed, rate, characters, workers, "
             "listen, feed, bus, player_feeds, key, allow, request_rates and insecure",
             name);
     }
@@ -351,6 +362,9 @@ bool lz_config_load(const lz_config *config, lz_play *play, lz_diags *diags)
     bool opened =
         lz_bundle_open(&play->bundle, lz_text_string(&path), config->story_named_at, diags) != NULL;
     LZ_FREE(&path);
+    if (opened && config->external) {
+        lz_bundle_make_external(&play->bundle, diags);
+    }
     bool loaded = opened &&
                   lz_play_prepare(play, config->seed, (uint32_t)config->rate,
                                   (uint32_t)config->characters, diags) &&

@@ -34,6 +34,7 @@ typedef struct lz_config {
     char *allow;
     uint64_t request_rates[LZ_KEY_ROLES];
     bool insecure;
+    bool external; // Whether a game owns the world, whatever the story says.
     bool uncached; // Only a flag sets it.
 } lz_config;
 

@@ -8,7 +8,7 @@ enum {
     SECOND_US = 1000000
 };
 
-// Serves clients and workers until the time comes, and at least once.
+// Serves clients and workers until the time comes or a step does, and at least once.
 static bool serve_until(lz_session *self, int64_t due_us)
 {
     lz_desk desk = lz_session_desk(self);
@@ -24,7 +24,7 @@ static bool serve_until(lz_session *self, int64_t due_us)
         items[count++] = (zmq_pollitem_t){self->switchboard.bound.socket, 0, ZMQ_POLLIN};
     }
     for (int64_t wait_us = 0; !self->stopped && wait_us >= 0;
-         wait_us = due_us - lz_clock_us() - 1) {
+         wait_us = lz_stage_owes_tick(self->stage) ? -1 : due_us - lz_clock_us() - 1) {
         int64_t rest_began_us = lz_clock_us();
         zmq_poll(items, count, (wait_us + 999) / 1000);
         lz_meter_rested(&self->meter, rest_began_us);
@@ -54,19 +54,36 @@ static bool is_finished(const lz_session *self)
     return is_over || self->stopped || self->reporter.reader_left || now == LZ_NONE - 1;
 }
 
+// With no door, no game can come, and the world performs every act itself.
+static bool is_stepped(const lz_session *self)
+{
+    return self->door != NULL && lz_stage_is_held(self->stage);
+}
+
 bool lz_session_run_ticks(lz_session *self)
 {
     int64_t period_us = SECOND_US / self->play->production.rate;
     int64_t due_us = lz_clock_us();
     self->unfinished = true;
+    if (is_stepped(self)) {
+        lz_log_write(self->options->log, LZ_LOG_INFO, "The clock waits for a game's 'step'.");
+    }
     while (!is_finished(self)) {
+        if (is_stepped(self) && !lz_stage_owes_tick(self->stage)) {
+            if (!serve_until(self, lz_clock_us() + SECOND_US / 2)) {
+                return false;
+            }
+            due_us = lz_clock_us();
+            continue;
+        }
         lz_meter_lap(&self->meter);
         if (!lz_session_tick(self)) {
             return false;
         }
         // Even a fast run keeps time while it can only wait for a client.
-        bool hurries = self->options->fast &&
-                       (self->options->ticks != LZ_NONE || !lz_stage_is_idle(self->stage));
+        bool hurries = is_stepped(self) ||
+                       (self->options->fast &&
+                        (self->options->ticks != LZ_NONE || !lz_stage_is_idle(self->stage)));
         // A late tick is made up for, but not a stall of over a second.
         int64_t now_us = lz_clock_us();
         self->lag_us = !hurries && now_us > due_us + period_us ? now_us - due_us - period_us : 0;
@@ -74,6 +91,10 @@ bool lz_session_run_ticks(lz_session *self)
         if (!is_finished(self) && !serve_until(self, due_us)) {
             return false;
         }
+    }
+    if (self->door != NULL) {
+        lz_desk desk = lz_session_desk(self);
+        lz_door_finish_errands(self->door, &desk, true);
     }
     return lz_session_end(self);
 }

@@ -4,11 +4,14 @@
 #include "mind/beliefs.h"
 #include "mind/control.h"
 #include "mind/decider.h"
+#include "mind/handling.h"
 #include "mind/routine/deeds.h"
 #include "mind/saves/saves.h"
 #include "mind/script/script.h"
 #include "mind/senses/senses.h"
 #include "mind/switch/switch.h"
+#include "mind/want/wants.h"
+#include "wire/game.h"
 
 #include <string.h>
 
@@ -43,6 +46,7 @@ typedef struct shard {
     lz_heap alarms; // Of a tick above a character's index. Those that it has moved stay until due.
     LZ_ARRAY(rousing) rousings;
     bool has_begun;
+    lz_standings standings; // Of its own characters, and who is absent of all.
 
     // For the step under way.
     lz_thought thought;
@@ -81,16 +85,37 @@ static void release(void *shared)
     free(habits);
 }
 
+static lz_character make_character(const shard *self, uint32_t id)
+{
+    lz_character character = {lz_story_role(self->setup.story, id), id};
+    character.standing = (uint8_t)lz_standing(&self->standings, id);
+    character.autoplay = character.role != NULL && character.role->autoplays;
+    for (int decider = 0; character.role != NULL && decider < LZ_DECIDER_KINDS; decider++) {
+        bool used = self->habits->items[character.role->index].uses[decider];
+        character.states[decider] = used ? lz_alloc(1, lz_deciders[decider]->state_size) : NULL;
+    }
+    return character;
+}
+
+static void free_character(lz_character *character)
+{
+    for (int decider = 0; decider < LZ_DECIDER_KINDS; decider++) {
+        if (character->states[decider] != NULL) {
+            lz_deciders[decider]->release(character->states[decider]);
+            free(character->states[decider]);
+        }
+    }
+    lz_handling_release(character);
+    lz_store_free(&character->beliefs);
+    LZ_FREE(&character->intentions);
+    LZ_FREE(&character->changed);
+}
+
 static void add_character(shard *self, uint32_t id)
 {
     uint32_t role = self->setup.story->objects.items[id].role;
-    lz_character character = {lz_story_role(self->setup.story, id), id};
+    lz_character character = make_character(self, id);
     if (character.role != NULL) {
-        character.autoplay = character.role->autoplays;
-        for (int decider = 0; decider < LZ_DECIDER_KINDS; decider++) {
-            bool used = self->habits->items[role].uses[decider];
-            character.states[decider] = used ? lz_alloc(1, lz_deciders[decider]->state_size) : NULL;
-        }
         if (self->runs.count == 0 || LZ_LAST(&self->runs).role != role) {
             LZ_PUSH(&self->runs, (role_run){role, self->characters.count});
         }
@@ -105,6 +130,7 @@ static void *create(const lz_actor_setup *setup)
     *self = (shard){*setup, setup->shared, .public.indexed = true};
     self->thought = (lz_thought){&self->setup, setup->story, .scratch = &self->changes};
     lz_store_add_all(&self->public, &setup->story->public);
+    lz_words_append(&self->standings, setup->story->standings.items, setup->story->standings.count);
     for (uint32_t id = setup->shard; id < setup->story->objects.count; id += LZ_SHARDS) {
         add_character(self, id);
     }
@@ -115,17 +141,9 @@ static void destroy(void *actor)
 {
     shard *self = actor;
     for (uint32_t i = 0; i < self->characters.count; i++) {
-        lz_character *character = &self->characters.items[i];
-        for (int decider = 0; decider < LZ_DECIDER_KINDS; decider++) {
-            if (character->states[decider] != NULL) {
-                lz_deciders[decider]->release(character->states[decider]);
-                free(character->states[decider]);
-            }
-        }
-        lz_store_free(&character->beliefs);
-        LZ_FREE(&character->intentions);
-        LZ_FREE(&character->changed);
+        free_character(&self->characters.items[i]);
     }
+    LZ_FREE(&self->standings);
     lz_store_free(&self->public);
     LZ_FREE(&self->characters);
     LZ_FREE(&self->runs);
@@ -139,6 +157,19 @@ static void destroy(void *actor)
     free(self);
 }
 
+static void receive(shard *self, lz_thought *thought, lz_mail mail);
+
+static void read_held_letters(shard *self, lz_thought *thought)
+{
+    lz_words held = thought->character->handling->held;
+    thought->character->handling->held = (lz_words){0};
+    lz_reader letters = lz_reader_over(held.items, held.count);
+    for (lz_mail mail; lz_mail_next(&letters, &mail);) {
+        receive(self, thought, mail);
+    }
+    LZ_FREE(&held);
+}
+
 // Turns to a character, which will think at the end of the step.
 static lz_thought *attend(shard *self, uint32_t index)
 {
@@ -149,6 +180,10 @@ static lz_thought *attend(shard *self, uint32_t index)
     }
     self->thought.character = character;
     self->thought.view = lz_story_view(self->setup.story, &character->beliefs, &self->public);
+    self->thought.view.standings = &self->standings;
+    if (character->handling != NULL && (character->standing & LZ_DORMANT) == 0) {
+        read_held_letters(self, &self->thought);
+    }
     return &self->thought;
 }
 
@@ -204,10 +239,21 @@ static void receive(shard *self, lz_thought *thought, lz_mail mail)
         LZ_RECEIVE(&mail, &ended);
         lz_control_ended(thought, &ended);
     } else if (mail.kind == LZ_MAIL_OFFER) {
-        answer_offer(self, &mail, thought);
+        answer_offer(self, &mail,
+                     (thought->character->standing & LZ_DORMANT) == 0 ? thought : NULL);
+    } else if (mail.kind == LZ_MAIL_TELL) {
+        lz_handling_tell(thought, &mail.body);
     } else if (!lz_senses_receive(thought, &self->senses, &mail)) {
         pass_to_deciders(thought, &mail);
     }
+}
+
+static void set_alarm(shard *self, lz_character *character, uint32_t tick)
+{
+    if (tick != 0 && tick != character->alarm) {
+        lz_heap_push(&self->alarms, (uint64_t)tick << 32 | character->id / LZ_SHARDS);
+    }
+    character->alarm = tick;
 }
 
 static void queue_rousing(shard *self, rousing wanted)
@@ -234,13 +280,8 @@ static void rouse_crowds(shard *self)
     }
 }
 
-static void on_public_change(shard *self, lz_mail *mail)
+static void rouse_watchers(shard *self, uint32_t predicate)
 {
-    lz_believe believe;
-    LZ_RECEIVE(mail, &believe);
-    lz_view view = lz_story_view(self->setup.story, NULL, &self->public);
-    lz_view_change(&view, &believe.change, (lz_provenance){0}, NULL);
-    uint32_t predicate = lz_relation_predicate(believe.change.fact.head);
     for (uint32_t r = 0; r < self->runs.count; r++) {
         const role_run *run = &self->runs.items[r];
         bool watches = lz_ids_find(&self->habits->items[run->role].watched, predicate) != LZ_NONE;
@@ -252,31 +293,119 @@ static void on_public_change(shard *self, lz_mail *mail)
     }
 }
 
+static void on_public_change(shard *self, lz_mail *mail)
+{
+    lz_believe believe;
+    LZ_RECEIVE(mail, &believe);
+    lz_view view = lz_story_view(self->setup.story, NULL, &self->public);
+    lz_view_change(&view, &believe.change, (lz_provenance){0}, NULL);
+    uint32_t predicate = lz_relation_predicate(believe.change.fact.head);
+    rouse_watchers(self, predicate);
+}
+
+// Its numbers go on, so that nothing still on its way to the old character fits the next.
+static void reset(shard *self, lz_character *character)
+{
+    lz_character fresh = make_character(self, character->id);
+    fresh.numbers = character->numbers;
+    fresh.stirred = character->stirred;
+    free_character(character);
+    *character = fresh;
+}
+
+static void recast_own(shard *self, const lz_recasting *recasting)
+{
+    uint32_t index = recasting->character / LZ_SHARDS;
+    lz_character *character = attend(self, index)->character;
+    character->standing = (uint8_t)lz_standing(&self->standings, character->id);
+    if (recasting->change == LZ_CAST_REMOVED || recasting->change == LZ_CAST_SPAWNED) {
+        reset(self, character);
+    }
+    if (recasting->change == LZ_CAST_SPAWNED) {
+        character->is_new = true;
+        lz_beliefs_take_role(attend(self, index));
+    } else if ((character->standing & LZ_RESTING) != 0) {
+        lz_control_halt(character);
+    }
+    attend(self, index); // One that wakes reads its letters before any that come later.
+}
+
+// The fixed facts about one who comes or goes, such as its kind, start or cease to match.
+static void recast(shard *self, lz_mail *mail)
+{
+    const lz_story *story = self->setup.story;
+    lz_recasting recasting;
+    LZ_RECEIVE(mail, &recasting);
+    lz_standings_recast(&self->standings, &recasting);
+    if (lz_shard_of(recasting.character) == self->setup.shard &&
+        lz_story_role(story, recasting.character) != NULL) {
+        recast_own(self, &recasting);
+    }
+    for (uint32_t kind = story->objects.items[recasting.character].kind;
+         mail->to == LZ_EVERY_SHARD && kind != LZ_NONE; kind = story->kinds.items[kind].parent) {
+        rouse_watchers(self, story->kinds.items[kind].predicate);
+    }
+}
+
+static void forget(shard *self, lz_mail *mail)
+{
+    lz_ids values = {0};
+    lz_read_ids(&mail->body, &values);
+    for (uint32_t i = 0; i < self->characters.count; i++) {
+        lz_character *character = &self->characters.items[i];
+        lz_wants *wants = character->states[LZ_DECIDER_WANT];
+        bool has_letters = character->handling != NULL && character->handling->held.count > 0;
+        if ((wants != NULL && lz_aims_forget(wants, &values)) || has_letters) {
+            attend(self, i);
+        }
+        self->seen.count = 0;
+        lz_handling_find_beliefs(self->setup.story, character, &values, &self->seen);
+        for (uint32_t b = 0; b < self->seen.count; b++) {
+            lz_beliefs_change(attend(self, i), &(lz_change){self->seen.items[b], false},
+                              LZ_ORIGIN_SELF, LZ_NOTHING);
+        }
+    }
+    LZ_FREE(&values);
+}
+
+static bool is_present(const lz_character *character)
+{
+    return character->role != NULL && (character->standing & LZ_ABSENT) == 0;
+}
+
+static void deliver_to(shard *self, lz_character *character, const lz_mail *mail)
+{
+    if (character->standing == 0 || !lz_handling_holds(character, mail)) {
+        receive(self, attend(self, character->id / LZ_SHARDS), *mail);
+    } else if ((character->standing & LZ_BACKGROUND) != 0) {
+        uint32_t beat = lz_handling_beat(character, self->thought.tick, self->setup.rate);
+        set_alarm(self, character,
+                  character->alarm != 0 && character->alarm < beat ? character->alarm : beat);
+    }
+}
+
 static void deliver(shard *self, lz_mail *mail)
 {
-    if (mail->to != LZ_EVERY_SHARD) {
-        if (lz_story_role(self->setup.story, mail->to) != NULL) {
-            receive(self, attend(self, mail->to / LZ_SHARDS), *mail);
+    if (mail->kind == LZ_MAIL_CAST_MIND) {
+        recast(self, mail);
+    } else if (mail->to != LZ_EVERY_SHARD) {
+        uint32_t index = mail->to / LZ_SHARDS;
+        if (index < self->characters.count && is_present(&self->characters.items[index])) {
+            deliver_to(self, &self->characters.items[index], mail);
         } else if (mail->kind == LZ_MAIL_OFFER) {
             answer_offer(self, mail, NULL);
         }
     } else if (mail->kind == LZ_MAIL_BELIEVE) {
         on_public_change(self, mail);
+    } else if (mail->kind == LZ_MAIL_FORGET) {
+        forget(self, mail);
     } else {
         for (uint32_t i = 0; i < self->characters.count; i++) {
-            if (self->characters.items[i].role != NULL) {
-                receive(self, attend(self, i), *mail);
+            if (is_present(&self->characters.items[i])) {
+                deliver_to(self, &self->characters.items[i], mail);
             }
         }
     }
-}
-
-static void set_alarm(shard *self, lz_character *character, uint32_t tick)
-{
-    if (tick != 0 && tick != character->alarm) {
-        lz_heap_push(&self->alarms, (uint64_t)tick << 32 | character->id / LZ_SHARDS);
-    }
-    character->alarm = tick;
 }
 
 // Returns the tick of the earliest alarm that is still set, or LZ_NONE.
@@ -295,6 +424,12 @@ static uint32_t next_alarm(shard *self)
 static void think(shard *self, lz_thought *thought)
 {
     lz_character *character = thought->character;
+    if ((character->standing & (LZ_ABSENT | LZ_DORMANT)) != 0) {
+        character->alarm = 0;
+        character->wake_at = 0;
+        character->stirred = false;
+        return;
+    }
     self->proposals.count = 0;
     lz_deeds_fade(thought);
     lz_senses_think(thought);
@@ -335,7 +470,7 @@ static uint32_t step(void *actor, uint32_t tick, lz_reader inbox, lz_outbox *out
     self->thought.tick = tick;
     self->thought.outbox = outbox;
     for (uint32_t i = 0; !self->has_begun && i < self->characters.count; i++) {
-        if (self->characters.items[i].role != NULL) {
+        if (is_present(&self->characters.items[i])) {
             self->characters.items[i].is_new = true;
             lz_beliefs_start(attend(self, i));
         }
@@ -362,6 +497,7 @@ static void snapshot(const void *actor, lz_words *words)
     lz_words_put(words, self->has_begun);
     lz_store_snapshot(&self->public, words);
     LZ_PUT_RECORDS(words, &self->rousings);
+    lz_words_put_ids(words, &self->standings);
     for (uint32_t i = 0; i < self->characters.count; i++) {
         const lz_character *character = &self->characters.items[i];
         lz_words_put(words, character->numbers);
@@ -369,6 +505,7 @@ static void snapshot(const void *actor, lz_words *words)
         lz_words_put(words, character->autoplay);
         lz_store_snapshot(&character->beliefs, words);
         LZ_PUT_RECORDS(words, &character->intentions);
+        lz_handling_snapshot(character, words);
         for (int decider = 0; decider < LZ_DECIDER_KINDS; decider++) {
             if (lz_deciders[decider]->is_on_demand) {
                 lz_words_put(words, character->states[decider] != NULL);
@@ -386,6 +523,7 @@ static void restore(void *actor, lz_reader *reader)
     self->has_begun = lz_read(reader) != 0;
     lz_store_restore(&self->public, reader);
     LZ_READ_RECORDS(reader, &self->rousings);
+    lz_read_ids(reader, &self->standings);
     for (uint32_t i = 0; i < self->characters.count; i++) {
         lz_character *character = &self->characters.items[i];
         character->numbers = lz_read(reader);
@@ -393,8 +531,11 @@ static void restore(void *actor, lz_reader *reader)
         character->autoplay = lz_read(reader) != 0;
         lz_store_restore(&character->beliefs, reader);
         LZ_READ_RECORDS(reader, &character->intentions);
+        character->standing = (uint8_t)lz_standing(&self->standings, character->id);
+        lz_handling_restore(character, reader);
         for (int decider = 0; decider < LZ_DECIDER_KINDS; decider++) {
-            if (lz_deciders[decider]->is_on_demand && lz_read(reader) != 0) {
+            if (lz_deciders[decider]->is_on_demand && lz_read(reader) != 0 &&
+                character->states[decider] == NULL) {
                 character->states[decider] = lz_alloc(1, lz_deciders[decider]->state_size);
             }
             if (character->states[decider] != NULL) {
@@ -410,6 +551,7 @@ lz_thought lz_mind_thought(void *actor, uint32_t character)
     lz_thought thought = self->thought;
     thought.character = &self->characters.items[character / LZ_SHARDS];
     thought.view = lz_story_view(thought.story, &thought.character->beliefs, &self->public);
+    thought.view.standings = &self->standings;
     return thought;
 }
 

@@ -3,7 +3,7 @@
 
 #include "mind/character.h"
 
-/// Gives a new character the facts about itself, and its role's beliefs.
+/// Gives a character the facts about itself at the start of the story, and its role's beliefs.
 void lz_beliefs_start(lz_thought *thought);
 
 /// Gives it just its role's beliefs.

@@ -26,17 +26,26 @@ typedef struct lz_intention {
     uint32_t stopping; // 1 once it has been told to stop. It keeps its resources until it ends.
 } lz_intention;
 
+/// What only a character that a game has dealt with needs.
+typedef struct lz_handling {
+    lz_words held; // Letters that it has still to read.
+    bool has_role; // Whether `role` is in use.
+    lz_role role; // A copy with another supertask or persona. Of its lists, it owns only `persona`.
+} lz_handling;
+
 typedef struct lz_character {
     const lz_role *role; // NULL for an object with no mind.
     uint32_t id;
     uint32_t numbers; // How many it has handed out.
     uint32_t alarm;   // The tick at which it thinks again, or 0 if only mail wakes it.
     bool autoplay;
+    uint8_t standing;      // As in facts/standing.h.
+    lz_handling *handling; // Or NULL.
     lz_store beliefs;
     LZ_ARRAY(lz_intention) intentions;
     void *states[LZ_DECIDER_KINDS]; // NULL where the role has no use for the decider.
 
-    // For the step under way.
+    // For the step under way. A dormant character keeps the last two until it wakes.
     bool stirred;
     uint32_t wake_at; // What `alarm` will be.
     bool is_new;      // Until it has thought once.
@@ -68,10 +77,12 @@ static inline lz_bindings lz_thought_self(const lz_thought *thought)
     return (lz_bindings){{lz_object_value(thought->character->id)}};
 }
 
-/// Whether the player, and not the mind, decides what the character does.
+/// Whether the player or the game, and not the mind, decides what the character does.
 static inline bool lz_thought_is_played(const lz_thought *thought)
 {
-    return thought->character->role->played && !thought->character->autoplay;
+    const lz_character *character = thought->character;
+    return (character->role->played && !character->autoplay) ||
+           (character->standing & LZ_TAKEN) != 0;
 }
 
 /// A new proposal of the goal among the character's own aims, with what its action uses.

@@ -134,6 +134,13 @@ void lz_control_run(lz_thought *thought, lz_proposals *proposals)
     }
 }
 
+void lz_control_halt(lz_character *character)
+{
+    for (uint32_t i = 0; i < character->intentions.count; i++) {
+        character->intentions.items[i].stopping = 1;
+    }
+}
+
 void lz_control_ended(lz_thought *thought, const lz_ended *ended)
 {
     lz_character *character = thought->character;

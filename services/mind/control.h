@@ -7,6 +7,9 @@
 /// Starts and stops intentions to match `proposals`, which it reorders and extends.
 void lz_control_run(lz_thought *thought, lz_proposals *proposals);
 
+/// Notes that tactics is ending all of its intentions, which may start again later.
+void lz_control_halt(lz_character *character);
+
 void lz_control_ended(lz_thought *thought, const lz_ended *ended);
 
 /// Returns the number of the intention that takes up the offer, or LZ_NONE to refuse it.

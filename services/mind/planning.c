@@ -7,6 +7,15 @@ enum {
     CROWD_IN_A_PLAN = 8
 };
 
+static void drop_the_absent(const lz_standings *standings, lz_ids *objects)
+{
+    for (uint32_t i = standings != NULL && standings->count > 0 ? objects->count : 0; i-- > 0;) {
+        if (lz_is_absent(standings, lz_value_object(objects->items[i]))) {
+            LZ_REMOVE(objects, i);
+        }
+    }
+}
+
 uint32_t lz_planning_ask(lz_thought *thought, uint32_t want, const lz_bindings *bindings,
                          const lz_ids *reach)
 {
@@ -27,6 +36,7 @@ uint32_t lz_planning_ask(lz_thought *thought, uint32_t want, const lz_bindings *
         LZ_PUSH(objects, lz_object_value(object));
     }
     lz_ids_sort_unique(objects);
+    drop_the_absent(thought->view.standings, objects);
 
     lz_plan_request request = {lz_thought_number(thought), want, *bindings};
     lz_words *body =

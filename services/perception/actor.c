@@ -1,11 +1,14 @@
 #include "perception/actor.h"
 
 #include "perception/saves.h"
+#include "perception/told.h"
 
 typedef struct perception {
     const lz_story *story;
     lz_places places;
-    lz_field *field; // NULL in a story with no map.
+    lz_field *field; // Only for the built-in world with a map.
+    lz_told *told;   // Only for an external world.
+    lz_standings standings;
     lz_outbox *outbox;
     lz_ids observers;
     lz_ids subjects;
@@ -27,8 +30,12 @@ static void *create(const lz_actor_setup *setup)
             lz_places_change(&self->places, &(lz_change){walk.entry.fact, true});
         }
     }
-    if (story->terrain.map != NULL) {
+    lz_words_append(&self->standings, story->standings.items, story->standings.count);
+    if (story->external) {
+        self->told = lz_told_create(story, &self->places, &self->standings);
+    } else if (story->terrain.map != NULL) {
         self->field = lz_field_create(setup, &self->places);
+        self->field->view.standings = &self->standings;
     }
     return self;
 }
@@ -37,6 +44,8 @@ static void destroy(void *actor)
 {
     perception *self = actor;
     lz_field_destroy(&self->field);
+    lz_told_destroy(&self->told);
+    LZ_FREE(&self->standings);
     lz_places_free(&self->places);
     LZ_FREE(&self->observers);
     LZ_FREE(&self->subjects);
@@ -44,15 +53,22 @@ static void destroy(void *actor)
     free(self);
 }
 
-static bool has_mind(const perception *self, uint32_t object)
+static bool is_alert(const perception *self, uint32_t object)
 {
-    return lz_story_role(self->story, object) != NULL;
+    return lz_story_role(self->story, object) != NULL &&
+           (lz_standing(&self->standings, object) & (LZ_ABSENT | LZ_DORMANT)) == 0;
+}
+
+static bool has_senses(const perception *self, uint32_t object)
+{
+    return self->told != NULL ? lz_told_covers(self->told, object)
+                              : lz_field_watches(self->field, object);
 }
 
 // Sends the facts gathered in `self->facts`.
 static void show(perception *self, uint32_t observer, lz_sight sight)
 {
-    if (has_mind(self, observer)) {
+    if (is_alert(self, observer)) {
         lz_words *body = lz_mail_begin(self->outbox, LZ_MAIL_SIGHT, observer, LZ_NONE);
         lz_words_put_record(body, &sight, sizeof sight);
         lz_words_put_terms(body, &self->facts);
@@ -71,22 +87,24 @@ static void notice_doors(perception *self, uint32_t place)
             terrain->map->thresholds.items[terrain->map->areas.items[area].thresholds.items[i]]
                 .door;
         LZ_PUSH(&self->subjects, terrain->doors.items[door]);
-        lz_index_list_tile(&self->field->index, LZ_GROUP_NAMED,
-                           terrain->map->doors.items[door].middle, &self->subjects);
+        if (self->field != NULL) {
+            lz_index_list_tile(&self->field->index, LZ_GROUP_NAMED,
+                               terrain->map->doors.items[door].middle, &self->subjects);
+        }
     }
 }
 
 // With senses, it gets only what is visible of itself and of the place itself in this way.
 static void look_around(perception *self, uint32_t observer)
 {
-    if (!has_mind(self, observer)) {
+    if (!is_alert(self, observer)) {
         return;
     }
     uint32_t place = lz_places_locate(&self->places, observer);
     self->subjects.count = 0;
     self->facts.count = 0;
     LZ_PUSH(&self->subjects, observer);
-    bool by_place = place != LZ_NONE && !lz_field_watches(self->field, observer);
+    bool by_place = place != LZ_NONE && !has_senses(self, observer);
     if (place != LZ_NONE) {
         LZ_PUSH(&self->subjects, place);
     }
@@ -105,7 +123,7 @@ static void drop_those_with_senses(perception *self)
 {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < self->observers.count; i++) {
-        if (!lz_field_watches(self->field, self->observers.items[i])) {
+        if (!has_senses(self, self->observers.items[i])) {
             self->observers.items[kept++] = self->observers.items[i];
         }
     }
@@ -148,13 +166,15 @@ static void take_change(perception *self, const lz_change *change)
     }
     if (self->field != NULL) {
         lz_field_change(self->field, change);
+    } else if (self->told != NULL) {
+        lz_told_change(self->told, change);
     }
 }
 
 static void show_change(perception *self, const lz_change *change)
 {
     for (uint32_t i = 0; i < self->observers.count; i++) {
-        if (has_mind(self, self->observers.items[i])) {
+        if (is_alert(self, self->observers.items[i])) {
             LZ_SEND(self->outbox, LZ_MAIL_BELIEVE, self->observers.items[i], LZ_NONE,
                     (lz_believe){*change, LZ_ORIGIN_SEEN});
         }
@@ -232,12 +252,30 @@ static void on_witness(perception *self, const lz_witness *witness)
     if (self->field != NULL && near != LZ_NONE && lz_field_tile(self->field, near) != LZ_NONE) {
         drop_those_with_senses(self);
         lz_field_witnesses(self->field, near, &self->observers);
+    } else if (self->told != NULL && near != LZ_NONE) {
+        drop_those_with_senses(self);
+        lz_told_witnesses(self->told, near, &self->observers);
     }
     for (uint32_t i = 0; i < self->observers.count; i++) {
-        if (has_mind(self, self->observers.items[i])) {
+        if (is_alert(self, self->observers.items[i])) {
             LZ_SEND(self->outbox, LZ_MAIL_LESSON, self->observers.items[i], LZ_NONE,
                     witness->teach);
         }
+    }
+}
+
+static void on_recast(perception *self, lz_mail *mail)
+{
+    lz_recasting recasting;
+    LZ_RECEIVE(mail, &recasting);
+    lz_standings_recast(&self->standings, &recasting);
+    if (self->field != NULL) {
+        lz_field_recast(self->field, &recasting);
+    } else if (self->told != NULL) {
+        lz_told_recast(self->told, &recasting);
+    }
+    if (recasting.change == LZ_CAST_FULL || recasting.change == LZ_CAST_BACKGROUND) {
+        look_around(self, recasting.character);
     }
 }
 
@@ -256,6 +294,10 @@ static uint32_t step(void *actor, uint32_t tick, lz_reader inbox, lz_outbox *out
             lz_change change;
             LZ_RECEIVE(&mail, &change);
             on_change(self, change, &inbox);
+        } else if (mail.kind == LZ_MAIL_CAST_SEEN) {
+            on_recast(self, &mail);
+        } else if (mail.kind == LZ_MAIL_PERCEIVE) {
+            lz_told_list(self->told, &mail.body);
         } else if (mail.kind == LZ_MAIL_LEG) {
             lz_field_follow(self->field, tick, &mail.body);
         } else {
@@ -263,6 +305,9 @@ static uint32_t step(void *actor, uint32_t tick, lz_reader inbox, lz_outbox *out
             LZ_RECEIVE(&mail, &witness);
             on_witness(self, &witness);
         }
+    }
+    if (self->told != NULL) {
+        lz_told_report(self->told, outbox);
     }
     return self->field != NULL ? lz_field_watch(self->field, tick, outbox) : LZ_NONE;
 }
@@ -273,7 +318,10 @@ static void snapshot(const void *actor, lz_words *words)
     lz_places_snapshot(&self->places, words);
     if (self->field != NULL) {
         lz_field_snapshot(self->field, words);
+    } else if (self->told != NULL) {
+        lz_told_snapshot(self->told, words);
     }
+    lz_words_put_ids(words, &self->standings);
 }
 
 static void restore(void *actor, lz_reader *reader)
@@ -282,7 +330,10 @@ static void restore(void *actor, lz_reader *reader)
     lz_places_restore(&self->places, reader);
     if (self->field != NULL) {
         lz_field_restore(self->field, reader);
+    } else if (self->told != NULL) {
+        lz_told_restore(self->told, reader);
     }
+    lz_read_ids(reader, &self->standings);
 }
 
 static void save(void *actor, lz_saving *saving, lz_reader inbox)

@@ -185,13 +185,20 @@ static void copy_facts(lz_store *to, const lz_store *from, const lz_ids *predica
     }
 }
 
-static void take_first_facts(lz_field *field)
+void lz_field_take_ruled_facts(lz_field *field)
 {
     const lz_story *story = field->story;
     const lz_terrain *terrain = &story->terrain;
     copy_facts(&field->truth, &story->truth, &terrain->ruled);
     copy_facts(&field->public, &story->public, &terrain->ruled);
     field->view = lz_story_view(story, &field->truth, &field->public);
+}
+
+static void take_first_facts(lz_field *field)
+{
+    const lz_story *story = field->story;
+    const lz_terrain *terrain = &story->terrain;
+    lz_field_take_ruled_facts(field);
     field->shut = lz_alloc(terrain->doors.count, sizeof *field->shut);
     for (uint32_t door = 0; door < terrain->doors.count; door++) {
         lz_term shut = lz_terrain_door_fact(terrain, door, false);
@@ -351,6 +358,15 @@ void lz_field_change(lz_field *field, const lz_change *change)
         field->versions.items[subject]++;
         disturb(field, lz_field_tile(field, subject));
     }
+}
+
+void lz_field_recast(lz_field *field, const lz_recasting *recasting)
+{
+    const uint32_t *first = &field->first_watchers.items[recasting->character];
+    for (uint32_t i = first[0]; recasting->change == LZ_CAST_REMOVED && i < first[1]; i++) {
+        field->watchers.items[i].tracks.count = 0;
+    }
+    rouse(field, recasting->character);
 }
 
 static void stir_around(lz_field *field, uint32_t cell)

@@ -5,6 +5,7 @@
 #include "bus/actor.h"
 #include "perception/index.h"
 #include "perception/places.h"
+#include "wire/game.h"
 #include "wire/terrain.h"
 
 /// The groups of the index. Crowds that every sense treats alike share one more.
@@ -86,6 +87,12 @@ typedef struct lz_field {
 /// The story must have a map. Borrows `places`, for what is visible of each object.
 lz_field *lz_field_create(const lz_actor_setup *setup, const lz_places *places);
 void lz_field_destroy(lz_field **field);
+
+/// Sets up `view` with what the senses' rules read at the start.
+void lz_field_take_ruled_facts(lz_field *field);
+
+/// Has a character look again, as it falls dormant or wakes, or start afresh if it is removed.
+void lz_field_recast(lz_field *field, const lz_recasting *recasting);
 
 /// Moves the walkers to where they are at `tick`.
 void lz_field_advance(lz_field *field, uint32_t tick);

@@ -154,7 +154,9 @@ void lz_field_look(lz_field *field, const lz_watcher *watcher)
     look self = {field, sense, watcher->character,
                  field->index.occupants.items[watcher->character].pose, sense->tracks};
     field->seen.count = 0;
-    if (self.pose.tile == LZ_NONE) {
+    const lz_standings *standings = field->view.standings;
+    if (self.pose.tile == LZ_NONE ||
+        (standings != NULL && (lz_standing(standings, self.character) & LZ_DORMANT) != 0)) {
         return;
     }
     for (uint32_t i = 0; i < watcher->tracks.count; i++) {

@@ -185,7 +185,9 @@ static void handle(lz_door *door, lz_parcel *parcel, const lz_desk *desk, lz_tra
         own.caller = &visitor.caller;
         reply = lz_desk_answer(&own, request, &header);
     }
-    if (reply == NULL && !repeated && door->errands.count == ERRANDS_MAX) {
+    // A step has been taken by now, so it is turned away only if it is sent again and again.
+    uint32_t room = header.kind == LZ_JOB_STEP ? 2 * ERRANDS_MAX : ERRANDS_MAX;
+    if (reply == NULL && !repeated && door->errands.count >= room) {
         reply = lz_reply_error(
             "busy", "%d requests are waiting for workers already; try again later", ERRANDS_MAX);
         address.key.count = 0; // So that trying again can work.
@@ -202,26 +204,43 @@ static void handle(lz_door *door, lz_parcel *parcel, const lz_desk *desk, lz_tra
         lz_words_put_bytes(&sent->job.input, lz_parcel_bytes(parcel, body),
                            lz_parcel_size(parcel, body));
         LZ_PUSH(&door->errands, sent);
-        transport->submit(transport, &sent->job);
+        if (header.kind != LZ_JOB_STEP) {
+            transport->submit(transport, &sent->job);
+        }
     }
     LZ_FREE(&bytes);
     json_decref(reply);
     json_decref(request);
 }
 
-static void finish_errands(lz_door *door)
+static void write_outcome(const errand *done, const lz_desk *desk, lz_text *bytes)
+{
+    if (done->job.header.kind == LZ_JOB_STEP) {
+        json_t *reply = lz_stage_end_step(desk->stage);
+        lz_document_pack(reply, bytes);
+        json_decref(reply);
+        return;
+    }
+    lz_reader output = lz_reader_over(done->job.output.items, done->job.output.count);
+    size_t length = 0;
+    const char *reply = lz_read_bytes(&output, &length);
+    lz_desk_relay(desk, reply, length, bytes);
+}
+
+void lz_door_finish_errands(lz_door *door, const lz_desk *desk, bool is_closing)
 {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < door->errands.count; i++) {
         errand *each = door->errands.items[i];
-        if (!each->job.done) {
+        if (each->job.header.kind == LZ_JOB_STEP ? lz_stage_owes_tick(desk->stage) && !is_closing
+                                                 : !each->job.done) {
             door->errands.items[kept++] = each;
             continue;
         }
-        lz_reader output = lz_reader_over(each->job.output.items, each->job.output.count);
-        size_t length = 0;
-        const char *reply = lz_read_bytes(&output, &length);
-        send_reply(door, &each->address, &(lz_text){(char *)reply, (uint32_t)length});
+        lz_text bytes = {0};
+        write_outcome(each, desk, &bytes);
+        send_reply(door, &each->address, &bytes);
+        LZ_FREE(&bytes);
         free_errand(each);
     }
     door->errands.count = kept;
@@ -247,12 +266,13 @@ void lz_door_serve(lz_door *door, const lz_desk *desk, lz_transport *transport)
         free(parcel);
     }
     int64_t until = lz_clock_ms() + SERVING_MS;
+    lz_door_finish_errands(door, desk, false); // Before another step can take the place of one.
     for (lz_parcel parcel; door->tray == NULL && lz_clock_ms() < until &&
                            lz_parcel_receive(&parcel, door->bound.socket, ZMQ_DONTWAIT);
          lz_parcel_close(&parcel)) {
         handle(door, &parcel, desk, transport);
     }
-    finish_errands(door);
+    lz_door_finish_errands(door, desk, false);
 }
 
 static bool asks_for_status(lz_parcel *parcel)

@@ -32,6 +32,9 @@ const lz_bound *lz_door_socket(const lz_door *door);
 /// that have finished. It never waits.
 void lz_door_serve(lz_door *door, const lz_desk *desk, lz_transport *transport);
 
+/// Only the second. If the run `is_closing`, a step is answered with the ticks that it has had.
+void lz_door_finish_errands(lz_door *door, const lz_desk *desk, bool is_closing);
+
 /// For when the run is held up: answers only `status`, and keeps the other requests for later.
 void lz_door_serve_status(lz_door *door, const lz_desk *desk);
 

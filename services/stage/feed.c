@@ -175,7 +175,7 @@ void lz_feed_publish(lz_feed *feed, const lz_story *story, uint32_t tick, const 
     }
     const char *kind = lz_event_kind_name(event->kind);
     const char *actor =
-        event->actor != LZ_NONE ? lz_symbols_name(&story->object_names, event->actor) : "";
+        event->actor != LZ_NONE ? lz_names_get(event->names, story, event->actor) : "";
     feed->topic.count = feed->body.count = 0;
     lz_text_add(&feed->topic, kind);
     LZ_PUSH(&feed->topic, '/');

@@ -171,7 +171,7 @@ json_t *lz_meter_answer(const lz_meter *meter, const lz_story *story, const json
         return lz_reply_error("bad_request", "'since' must be the 'ticks' of an earlier reply");
     }
     json_t *reply = lz_reply_ok();
-    put(reply, "crowd", story->objects.count - story->first_member);
+    put(reply, "crowd", story->first_spare - story->first_member);
     put(reply, "named", count_named_minds(story));
     put(reply, "ticks", meter->settled.ticks);
     describe_work(reply, &meter->settled);

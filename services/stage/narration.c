@@ -2,6 +2,7 @@
 
 #include "story/writing.h"
 #include "wire/direction.h"
+#include "wire/game.h"
 
 #include <string.h>
 
@@ -94,6 +95,21 @@ static void tell_prospect(lz_text *out, const lz_story *story, const lz_event *e
     }
 }
 
+static void tell_cast(lz_text *out, const lz_story *story, const lz_event *event)
+{
+    static const char *const changes[] = {
+        [LZ_CAST_SPAWNED] = "enters the story",
+        [LZ_CAST_REMOVED] = "leaves the story",
+        [LZ_CAST_FULL] = "is in full detail",
+        [LZ_CAST_BACKGROUND] = "is in the background",
+        [LZ_CAST_DORMANT] = "is dormant",
+        [LZ_CAST_TAKEN] = "is taken over by the game",
+        [LZ_CAST_RELEASED] = "is given back by the game",
+    };
+    lz_write_spoken(out, story, lz_object_value(event->actor));
+    lz_text_printf(out, " %s.", changes[event->status]);
+}
+
 static void tell(lz_text *out, const lz_story *story, const lz_event *event)
 {
     switch (event->kind) {
@@ -123,6 +139,9 @@ static void tell(lz_text *out, const lz_story *story, const lz_event *event)
     case LZ_EVENT_SPEECH:
         lz_write_spoken(out, story, lz_object_value(event->actor));
         lz_text_printf(out, ": \"%s\"", event->text);
+        break;
+    case LZ_EVENT_CHARACTER:
+        tell_cast(out, story, event);
         break;
     case LZ_EVENT_WARNING:
         lz_text_printf(out, "warning: %s%s%s",
@@ -181,8 +200,8 @@ void lz_narrate(lz_text *out, const lz_story *story, uint32_t rate, uint32_t tic
     // Of a large crowd's warnings, those of its first few members stand for the rest.
     uint32_t heard =
         story->first_member + (event->kind == LZ_EVENT_WARNING ? LZ_NARRATED_CROWD_MAX : 0);
-    if (event->actor != LZ_NONE && event->actor >= heard &&
-        story->objects.count - story->first_member > LZ_NARRATED_CROWD_MAX) {
+    if (event->actor != LZ_NONE && event->actor >= heard && event->actor < story->first_spare &&
+        story->first_spare - story->first_member > LZ_NARRATED_CROWD_MAX) {
         return;
     }
     if (is_hushed(story, event)) {
@@ -196,5 +215,6 @@ void lz_narrate(lz_text *out, const lz_story *story, uint32_t rate, uint32_t tic
         out->count = start;
     } else {
         lz_text_add(out, "\n");
+        lz_names_fill_text(event->names, out, after_time);
     }
 }

@@ -28,9 +28,11 @@ static void publish(lz_stage *stage, const lz_mail *mail)
         tell(stage, &event); // It leaves no mark, so that a run that was loaded keeps its hash.
         return;
     }
+    event.names = lz_stage_names(stage);
     lz_words_append(&stage->events, mail->body.next, mail->body.left);
     stage->has_ending |= event.kind == LZ_EVENT_ENDING;
     track_turns(stage, &event);
+    lz_ledger_note(&stage->ledger, stage->setup.story, stage->tick, &event);
     if (lz_direction_watches(stage->setup.story, &event)) {
         lz_mail_append(&stage->mailboxes[lz_first_actor(LZ_DIRECTOR)],
                        &(lz_mail){LZ_MAIL_WATCH, LZ_NONE, LZ_NONE, mail->body});

@@ -1,5 +1,6 @@
 // The table of requests. Their handlers are in requests/, a file for each topic.
 #include "stage/requests/handlers.h"
+#include "wire/document.h"
 
 #include <string.h>
 
@@ -14,6 +15,21 @@ static const struct {
     {"do", lz_on_do, .is_input = true, .who = LZ_FOR_GAME | LZ_FOR_PERFORMER},
     {"autoplay", lz_on_autoplay, .is_input = true, .who = LZ_FOR_GAME | LZ_FOR_OWNER},
     {"choose", lz_on_choose, .is_input = true, .who = LZ_FOR_GAME},
+    {"hello", lz_on_hello, .is_input = true, .who = LZ_FOR_GAME},
+    {"step", lz_on_step, .is_input = true, .who = LZ_FOR_GAME},
+    {"result", lz_on_result, .is_input = true, .who = LZ_FOR_GAME},
+    {"facts", lz_on_facts, .is_input = true, .who = LZ_FOR_GAME},
+    {"perceive", lz_on_perceive, .is_input = true, .who = LZ_FOR_GAME},
+    {"believe", lz_on_believe, .is_input = true, .who = LZ_FOR_GAME},
+    {"spawn", lz_on_spawn, .is_input = true, .who = LZ_FOR_GAME},
+    {"remove", lz_on_remove, .is_input = true, .who = LZ_FOR_GAME},
+    {"pursue", lz_on_pursue, .is_input = true, .who = LZ_FOR_GAME},
+    {"persona", lz_on_persona, .is_input = true, .who = LZ_FOR_GAME},
+    {"detail", lz_on_detail, .is_input = true, .who = LZ_FOR_GAME},
+    {"take", lz_on_take, .is_input = true, .who = LZ_FOR_GAME},
+    {"release", lz_on_release, .is_input = true, .who = LZ_FOR_GAME},
+    {"characters", lz_on_characters, .who = LZ_FOR_READERS},
+    {"objectives", lz_on_objectives, .who = LZ_FOR_READERS},
     {"decider", lz_on_decider, .is_input = true, .who = LZ_FOR_GAME},
     {"decide", lz_on_decide, .is_input = true, .who = LZ_FOR_GAME},
     {"story", lz_on_story, .who = LZ_FOR_ALL},
@@ -42,12 +58,20 @@ bool lz_request_is_input(const json_t *request)
     return false;
 }
 
+// Its number makes a step safe to repeat, and its real reply comes only after it is recorded.
+static bool is_step(const json_t *request)
+{
+    const char *type = json_string_value(json_object_get(request, "type"));
+    return type != NULL && strcmp(type, "step") == 0;
+}
+
 // An input that cannot be recorded never takes effect, as the run stops before its next tick.
 static json_t *record(const lz_desk *desk, const json_t *request, json_t *reply)
 {
     if (desk->recording == NULL || !json_is_true(json_object_get(reply, "ok")) ||
         !lz_request_is_input(request) ||
-        lz_recording_add_input(desk->recording, lz_stage_now(desk->stage), request, reply)) {
+        lz_recording_add_input(desk->recording, lz_stage_now(desk->stage), request,
+                               is_step(request) ? NULL : reply)) {
         return reply;
     }
     json_decref(reply);
@@ -67,6 +91,44 @@ static json_t *unknown_type(const char *type)
     return error;
 }
 
+json_t *lz_on_input(const lz_desk *desk, const json_t *request)
+{
+    const char *type = json_string_value(json_object_get(request, "type"));
+    if (type != NULL &&
+        (!lz_request_is_input(request) || is_step(request) || strcmp(type, "hello") == 0)) {
+        return lz_reply_error("bad_request", "'%.*s' is not an input that a step can carry",
+                              lz_quoted_length(type), type);
+    }
+    lz_desk within = *desk;
+    within.recording = NULL;
+    return lz_desk_answer(&within, request, &(lz_job_header){0});
+}
+
+// A step's reply waits for its ticks.
+static json_t *await_step(const lz_desk *desk, json_t *reply, lz_job_header *errand)
+{
+    if (!json_is_true(json_object_get(reply, "ok")) || !lz_stage_owes_tick(desk->stage)) {
+        return reply;
+    }
+    json_decref(reply);
+    *errand = (lz_job_header){LZ_JOB_STEP};
+    return NULL;
+}
+
+void lz_desk_relay(const lz_desk *desk, const char *reply, size_t length, lz_text *out)
+{
+    const char *problem = NULL;
+    const lz_names *names = lz_stage_names(desk->stage);
+    json_t *document = names != NULL ? lz_document_unpack(reply, length, &problem) : NULL;
+    if (document != NULL) {
+        lz_names_fill(names, document);
+        lz_document_pack(document, out);
+    } else {
+        lz_text_add_bytes(out, reply, length);
+    }
+    json_decref(document);
+}
+
 json_t *lz_desk_answer(const lz_desk *desk, const json_t *request, lz_job_header *errand)
 {
     const char *type = json_string_value(json_object_get(request, "type"));
@@ -84,7 +146,8 @@ json_t *lz_desk_answer(const lz_desk *desk, const json_t *request, lz_job_header
             return refusal;
         }
         if (requests[i].answer != NULL) {
-            return record(desk, request, requests[i].answer(desk, request));
+            json_t *reply = record(desk, request, requests[i].answer(desk, request));
+            return is_step(request) ? await_step(desk, reply, errand) : reply;
         }
         uint32_t character = LZ_NONE;
         json_t *error = lz_actor_count(requests[i].service) == 1

@@ -24,11 +24,16 @@ typedef struct lz_desk {
 } lz_desk;
 
 /// Returns the reply, which the caller owns. For a request that an actor has to answer, returns
-/// NULL and says in `*errand` which.
+/// NULL and says in `*errand` which. For a `step`, the errand's kind is LZ_JOB_STEP: run ticks
+/// while `lz_stage_owes_tick`, and then take the reply from `lz_stage_end_step`.
 json_t *lz_desk_answer(const lz_desk *desk, const json_t *request, lz_job_header *errand);
+
+/// Appends an actor's packed reply as the client is to get it, with the names of spawned
+/// characters.
+void lz_desk_relay(const lz_desk *desk, const char *reply, size_t length, lz_text *out);
 
 /// Whether the request is of a type that changes the run.
 bool lz_request_is_input(const json_t *request);
 
 /// Reads a `do` request into a zeroed term. Returns the error reply, or NULL if a client may do it.
-json_t *lz_request_read_act(const lz_story *story, const json_t *request, lz_term *action);
+json_t *lz_request_read_act(const lz_desk *desk, const json_t *request, lz_term *action);

@@ -31,7 +31,8 @@ static void put_batch(const lz_batch *batch, lz_words *words)
     }
 }
 
-bool lz_stage_snapshot(lz_stage *stage, lz_words *words)
+// All that the hash covers.
+static bool put_state(lz_stage *stage, lz_words *words)
 {
     for (uint32_t actor = 0; actor < LZ_STATEFUL_ACTORS; actor++) {
         stage->jobs[actor].input.count = 0;
@@ -57,8 +58,16 @@ bool lz_stage_snapshot(lz_stage *stage, lz_words *words)
     if (stage->rehearsal != NULL) {
         lz_rehearsal_snapshot(stage->rehearsal, words);
     }
-    lz_words_append(words, stage->overture.words.items, stage->overture.words.count);
+    lz_cast_snapshot(&stage->cast, words);
     return true;
+}
+
+bool lz_stage_snapshot(lz_stage *stage, lz_words *words)
+{
+    bool done = put_state(stage, words);
+    lz_ledger_snapshot(&stage->ledger, words);
+    lz_words_append(words, stage->overture.words.items, stage->overture.words.count);
+    return done;
 }
 
 bool lz_stage_restore(lz_stage *stage, lz_reader *reader)
@@ -83,6 +92,8 @@ bool lz_stage_restore(lz_stage *stage, lz_reader *reader)
     if (stage->rehearsal != NULL) {
         lz_rehearsal_restore(stage->rehearsal, reader);
     }
+    lz_cast_restore(&stage->cast, reader);
+    lz_ledger_restore(&stage->ledger, reader);
     for (lz_mail mail; !reader->failed && lz_mail_next(reader, &mail);) {
         lz_mail_append(&stage->overture.words, &mail);
     }
@@ -92,7 +103,7 @@ bool lz_stage_restore(lz_stage *stage, lz_reader *reader)
 bool lz_stage_end(lz_stage *stage, char hash[LZ_HASH_TEXT])
 {
     lz_stage_play_overture(stage);
-    if (!lz_stage_snapshot(stage, &stage->events)) {
+    if (!put_state(stage, &stage->events)) {
         return false;
     }
     lz_stage_seal(stage);

@@ -16,6 +16,7 @@ lz_stage *lz_stage_create(const lz_stage_setup *setup)
     }
     lz_stage *stage = lz_alloc(1, sizeof *stage);
     stage->setup = *setup;
+    stage->cast = lz_cast_make(setup->story);
     if (setup->scenario != LZ_NONE) {
         stage->rehearsal = lz_rehearsal_create(setup->story, setup->scenario, setup->rate);
     }
@@ -46,6 +47,8 @@ void lz_stage_destroy(lz_stage **stage)
         free_batch(&gone->batches.items[i]);
     }
     lz_rehearsal_destroy(&gone->rehearsal);
+    lz_cast_free(&gone->cast);
+    lz_ledger_free(&gone->ledger);
     LZ_FREE(&gone->batches);
     LZ_FREE(&gone->waiting);
     LZ_FREE(&gone->overture.words);
@@ -233,4 +236,41 @@ bool lz_stage_is_idle(const lz_stage *stage)
                 (actor >= LZ_STATEFUL_ACTORS || stage->wakes[actor] == LZ_NONE);
     }
     return idle;
+}
+
+bool lz_stage_is_held(const lz_stage *stage)
+{
+    return stage->ledger.holds_clock || (stage->setup.story->external && stage->rehearsal == NULL);
+}
+
+void lz_stage_let_go(lz_stage *stage)
+{
+    stage->ledger.holds_clock = false;
+}
+
+bool lz_stage_owes_tick(const lz_stage *stage)
+{
+    return stage->tick < stage->ledger.until;
+}
+
+json_t *lz_stage_end_step(lz_stage *stage)
+{
+    lz_ledger *ledger = &stage->ledger;
+    json_t *reply = ledger->parts[LZ_LEDGER_REPLY];
+    if (reply == NULL) {
+        return lz_reply_error("out_of_step", "the run was replaced meanwhile; send 'hello'");
+    }
+    ledger->until = ledger->until < stage->tick ? ledger->until : stage->tick;
+    json_object_set_new(reply, "tick", json_integer(ledger->until));
+    return json_incref(reply);
+}
+
+uint32_t lz_stage_standing(const lz_stage *stage, uint32_t character)
+{
+    return stage != NULL ? lz_standing(&stage->cast.standings, character) : 0;
+}
+
+const lz_names *lz_stage_names(const lz_stage *stage)
+{
+    return stage != NULL && stage->cast.names.given.count > 0 ? &stage->cast.names : NULL;
 }

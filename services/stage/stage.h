@@ -46,6 +46,23 @@ bool lz_stage_scenario_failed(const lz_stage *stage);
 /// Whether nothing more will happen unless a client acts.
 bool lz_stage_is_idle(const lz_stage *stage);
 
+/// Whether ticks are to run only as a game's `step` asks: in an external world with no scenario,
+/// and in the built-in one from the first step until `lz_stage_let_go`.
+bool lz_stage_is_held(const lz_stage *stage);
+void lz_stage_let_go(lz_stage *stage);
+
+/// Whether the latest step has ticks still to run.
+bool lz_stage_owes_tick(const lz_stage *stage);
+
+/// Returns the latest step's reply, which the caller must not change. Any ticks that it still owes
+/// are dropped, as at the end of a run.
+json_t *lz_stage_end_step(lz_stage *stage);
+
+/// As in facts/standing.h, with the inputs for the next tick counted. These two take a NULL stage.
+uint32_t lz_stage_standing(const lz_stage *stage, uint32_t character);
+/// The names that spares have been given, or NULL if none has.
+const lz_names *lz_stage_names(const lz_stage *stage);
+
 /// Sends the `end` event, with the hash of every event and of the final state.
 bool lz_stage_end(lz_stage *stage, char hash[LZ_HASH_TEXT]);
 

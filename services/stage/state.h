@@ -1,6 +1,8 @@
 // The inside of the stage, shared by its files.
 #pragma once
 
+#include "stage/cast.h"
+#include "stage/ledger.h"
 #include "stage/scenario.h"
 #include "stage/stage.h"
 
@@ -37,6 +39,8 @@ struct lz_stage {
     LZ_ARRAY(lz_act) waiting;   // Major acts that wait for their turn.
     lz_outbox overture;         // A load's events, which open the next tick. They end a snapshot.
     lz_rehearsal *rehearsal;    // The scenario being played, or NULL.
+    lz_cast cast;
+    lz_ledger ledger;
 
     // For the tick under way.
     lz_job jobs[LZ_STATEFUL_ACTORS];

@@ -3,6 +3,7 @@
 #include "story/writing.h"
 #include "tactics/script.h"
 #include "tactics/troupe.h"
+#include "wire/game.h"
 
 #include <string.h>
 
@@ -17,7 +18,8 @@ typedef struct tactics {
     bool has_opened;
     lz_store public;
     lz_troupe *troupe;
-    lz_outbox *outbox; // During a step.
+    lz_standings standings; // Of its own characters, and who is absent of all.
+    lz_outbox *outbox;      // During a step.
     lz_ids addressees;
 } tactics;
 
@@ -100,7 +102,9 @@ static lz_abl_status on_act(void *context, const lz_abl_call *call, uint32_t tic
 static void on_cancel(void *context, uint32_t character, uint32_t ticket)
 {
     const tactics *actor = context;
-    LZ_SEND(actor->outbox, LZ_MAIL_CANCEL, LZ_NONE, character, (lz_cancel){ticket});
+    if (!lz_is_absent(&actor->standings, character)) { // Else a later life could own the ticket.
+        LZ_SEND(actor->outbox, LZ_MAIL_CANCEL, LZ_NONE, character, (lz_cancel){ticket});
+    }
 }
 
 static void on_ended(void *context, uint32_t character, uint32_t intention, lz_abl_status status)
@@ -154,6 +158,10 @@ static void *create(const lz_actor_setup *setup)
     tactics *actor = lz_alloc(1, sizeof *actor);
     *actor = (tactics){setup->story, setup->shared, setup->shard, .public.indexed = true};
     copy_tested_facts(actor->story, &actor->public);
+    lz_words_append(&actor->standings, actor->story->standings.items,
+                    actor->story->standings.count);
+    lz_view beliefs = lz_story_view(actor->story, NULL, &actor->public);
+    beliefs.standings = &actor->standings;
     actor->troupe = lz_troupe_create(&(lz_troupe_setup){
         .library = actor->script->library,
         .host = {.context = actor,
@@ -169,7 +177,7 @@ static void *create(const lz_actor_setup *setup)
         .seed = setup->seed,
         .rate = setup->rate,
         .quota = STEPS_PER_TICK,
-        .beliefs = lz_story_view(actor->story, NULL, &actor->public),
+        .beliefs = beliefs,
     });
     return actor;
 }
@@ -179,23 +187,42 @@ static void destroy(void *state)
     tactics *actor = state;
     lz_troupe_destroy(&actor->troupe);
     lz_store_free(&actor->public);
+    LZ_FREE(&actor->standings);
     LZ_FREE(&actor->addressees);
     free(actor);
 }
 
 /// Played characters run only what they are sent, but the rest start on the initial tree.
+static void open_character(tactics *actor, uint32_t object)
+{
+    const lz_role *role = lz_story_role(actor->story, object);
+    if (role != NULL && !role->played && !lz_is_absent(&actor->standings, object) &&
+        lz_abl_has_initial_tree(actor->script->library)) {
+        lz_troupe_add(actor->troupe, object, 0, true);
+    }
+}
+
 static void open_shard(tactics *actor)
 {
-    const lz_story *story = actor->story;
     actor->has_opened = true;
-    if (!lz_abl_has_initial_tree(actor->script->library)) {
-        return;
+    for (uint32_t object = actor->shard; object < actor->story->objects.count;
+         object += LZ_SHARDS) {
+        open_character(actor, object);
     }
-    for (uint32_t object = actor->shard; object < story->objects.count; object += LZ_SHARDS) {
-        const lz_role *role = lz_story_role(story, object);
-        if (role != NULL && !role->played) {
-            lz_troupe_add(actor->troupe, object, 0, true);
-        }
+}
+
+static void recast(tactics *actor, lz_mail *mail)
+{
+    lz_recasting recasting;
+    LZ_RECEIVE(mail, &recasting);
+    uint32_t who = recasting.character;
+    bool rested = (lz_standings_recast(&actor->standings, &recasting) & LZ_RESTING) != 0;
+    if (recasting.change == LZ_CAST_REMOVED) {
+        lz_troupe_remove(actor->troupe, who);
+    } else if (recasting.change == LZ_CAST_SPAWNED && lz_shard_of(who) == actor->shard) {
+        open_character(actor, who);
+    } else if (rested != ((lz_standing(&actor->standings, who) & LZ_RESTING) != 0)) {
+        lz_troupe_rest(actor->troupe, who, !rested);
     }
 }
 
@@ -219,7 +246,12 @@ static void receive_start(tactics *actor, lz_mail *mail)
 static void receive(tactics *actor, lz_mail *mail)
 {
     lz_troupe *troupe = actor->troupe;
-    if (lz_story_role(actor->story, mail->to) != NULL) {
+    if (mail->kind == LZ_MAIL_CAST_TACTICS) {
+        recast(actor, mail);
+        return;
+    }
+    if (lz_story_role(actor->story, mail->to) != NULL &&
+        !lz_is_absent(&actor->standings, mail->to)) {
         lz_troupe_add(troupe, mail->to, 0, false);
     }
     if (mail->kind == LZ_MAIL_START) {
@@ -276,6 +308,7 @@ static void snapshot(const void *state, lz_words *words)
 {
     const tactics *actor = state;
     lz_words_put(words, actor->has_opened);
+    lz_words_put_ids(words, &actor->standings);
     lz_troupe_snapshot(actor->troupe, words);
 }
 
@@ -283,6 +316,7 @@ static void restore(void *state, lz_reader *reader)
 {
     tactics *actor = state;
     actor->has_opened = lz_read(reader) != 0;
+    lz_read_ids(reader, &actor->standings);
     lz_troupe_restore(actor->troupe, reader);
 }
 

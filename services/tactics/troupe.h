@@ -108,6 +108,10 @@ void lz_troupe_add(lz_troupe *troupe, uint32_t who, uint32_t entity, bool with_i
 /// Cancels the character's acts, stops its intentions and fails its joint goals for their teams.
 void lz_troupe_remove(lz_troupe *troupe, uint32_t who);
 
+/// Ends the character's intentions and joint goals at once, with no way out, and suspends the rest
+/// of its tree. Without `rests`, resumes that.
+void lz_troupe_rest(lz_troupe *troupe, uint32_t who, bool rests);
+
 /// Ticks must not go back, but may skip those before the one that `lz_troupe_run` returned.
 void lz_troupe_begin(lz_troupe *troupe, uint32_t tick);
 

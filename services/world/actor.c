@@ -10,6 +10,9 @@ static void *create(const lz_actor_setup *setup)
     lz_world *world = lz_alloc(1, sizeof *world);
     *world = (lz_world){*setup, setup->story, .truth.indexed = true, .public.indexed = true};
     world->view = lz_story_view(world->story, &world->truth, &world->public);
+    world->view.standings = &world->standings;
+    lz_words_append(&world->standings, world->story->standings.items,
+                    world->story->standings.count);
     lz_store_add_all(&world->truth, &world->story->truth);
     lz_store_add_all(&world->public, &world->story->public);
     LZ_RESIZE(&world->draws, world->story->objects.count + 1);
@@ -24,6 +27,8 @@ static void destroy(void *actor)
     lz_store_free(&world->public);
     LZ_FREE(&world->draws);
     LZ_FREE(&world->foiled);
+    LZ_FREE(&world->standings);
+    LZ_FREE(&world->repertoire);
     LZ_FREE(&world->acts);
     lz_table_free(&world->by_id);
     lz_table_free(&world->by_ticket);
@@ -54,8 +59,10 @@ static void receive(lz_world *world, lz_mail *mail)
         lz_this_way answer;
         LZ_RECEIVE(mail, &answer);
         lz_world_head(world, mail->from, &answer);
+    } else if (mail->kind == LZ_MAIL_ROUTE) {
+        lz_world_take_route(world, mail);
     } else if (mail->kind == LZ_MAIL_RETHINK) {
-        lz_world_rethink(world, mail->from);
+        (world->story->external ? lz_world_reroute : lz_world_rethink)(world, mail->from);
     } else if (mail->kind == LZ_MAIL_MAKE) {
         lz_make make;
         LZ_RECEIVE(mail, &make);
@@ -74,12 +81,15 @@ static uint32_t step(void *actor, uint32_t tick, lz_reader inbox, lz_outbox *out
         lz_world_fire_rules(world, 0, world->story->general_rules.count);
     }
     // Cancels and choices were decided a tick ago, so they come before the acts that end now. They
-    // are read again below, for the acts that arrive in this very batch.
+    // are read again below, for the acts that arrive in this very batch. The game's inputs tell of
+    // what has happened already, so they come first too.
     lz_mail mail;
     for (lz_reader early = inbox; lz_mail_next(&early, &mail);) {
         if (mail.kind == LZ_MAIL_CANCEL || mail.kind == LZ_MAIL_CHOOSE ||
             mail.kind == LZ_MAIL_FOILS) {
             receive(world, &mail);
+        } else {
+            lz_world_take_input(world, &mail);
         }
     }
     uint32_t chime = lz_world_keep_time(world);
@@ -91,6 +101,7 @@ static uint32_t step(void *actor, uint32_t tick, lz_reader inbox, lz_outbox *out
     }
     lz_world_walk_due(world); // Legs that take no time.
     lz_world_start_waiting(world);
+    lz_table_free(&world->departed);
     uint32_t due = lz_world_next_due(world);
     uint32_t stride = lz_world_next_step(world);
     due = due < stride ? due : stride;
@@ -111,6 +122,8 @@ static void snapshot(const void *actor, lz_words *words)
     lz_words_put(words, world->has_ended);
     lz_world_snapshot_journeys(world, words);
     LZ_PUT_RECORDS(words, &world->foiled);
+    lz_words_put_ids(words, &world->standings);
+    lz_words_put_ids(words, &world->repertoire);
     size_t size = world->acts.count * sizeof *world->acts.items;
     void *sorted = lz_copy_bytes(world->acts.items, size);
     lz_array_sort(sorted, world->acts.count, sizeof *world->acts.items, compare_acts);
@@ -128,6 +141,8 @@ static void restore(void *actor, lz_reader *reader)
     world->has_ended = lz_read(reader) != 0;
     lz_world_restore_journeys(world, reader);
     LZ_READ_RECORDS(reader, &world->foiled);
+    lz_read_ids(reader, &world->standings);
+    lz_read_ids(reader, &world->repertoire);
     for (uint32_t left = lz_read_count(reader); left > 0 && !reader->failed; left--) {
         lz_running running;
         lz_read_record(reader, &running, sizeof running);

@@ -1,13 +1,10 @@
 // The life of an act: it waits for its locks, starts, takes its time, and gets exactly one result.
+#include "world/acts.h"
+
 #include "base/random.h"
 #include "story/writing.h"
-#include "world/world.h"
 
-// A lock is an object and one of its resources. These three stand beside the story's resources.
 enum {
-    WHOLE_OBJECT = LZ_RESOURCES_MAX,
-    MAJOR_TURN,
-    FEET,
     LOCKS_MAX = LZ_RESOURCES_MAX + LZ_ARITY_MAX + 2
 };
 
@@ -16,47 +13,26 @@ typedef struct lock_list {
     uint32_t count;
 } lock_list;
 
-static const lz_action *action_of(const lz_world *world, const lz_act *act)
-{
-    return &world->story->actions.items[act->action.head];
-}
-
-static uint32_t actor_of(const lz_world *world, const lz_act *act)
-{
-    return lz_value_object(lz_performer(world->story, &act->action));
-}
-
-static bool walks(const lz_action *action)
-{
-    return action->destination.kind != LZ_OPERAND_ANY;
-}
-
-static lz_running *find(lz_world *world, uint32_t id)
-{
-    uint32_t slot = lz_table_get(&world->by_id, id);
-    return slot != LZ_NONE ? &world->acts.items[slot] : NULL;
-}
-
 static lock_list locks_of(const lz_world *world, const lz_act *act)
 {
-    const lz_action *action = action_of(world, act);
+    const lz_action *action = lz_act_action(world, act);
     lock_list locks = {.count = 0};
     for (uint32_t bit = 0; action->resources >> bit != 0; bit++) {
         if ((action->resources >> bit & 1) != 0) {
-            locks.keys[locks.count++] = lz_table_pair(actor_of(world, act), bit);
+            locks.keys[locks.count++] = lz_table_pair(lz_act_actor(world, act), bit);
         }
     }
     for (uint32_t i = 0; action->locks >> i != 0; i++) {
         if ((action->locks >> i & 1) != 0) {
             locks.keys[locks.count++] =
-                lz_table_pair(lz_value_object(act->action.args[i]), WHOLE_OBJECT);
+                lz_table_pair(lz_value_object(act->action.args[i]), LZ_LOCK_WHOLE_OBJECT);
         }
     }
     if (action->major > 0) {
-        locks.keys[locks.count++] = lz_table_pair(LZ_NONE, MAJOR_TURN);
+        locks.keys[locks.count++] = lz_table_pair(LZ_NONE, LZ_LOCK_MAJOR_TURN);
     }
-    if (walks(action)) {
-        locks.keys[locks.count++] = lz_table_pair(actor_of(world, act), FEET);
+    if (lz_action_walks(action)) {
+        locks.keys[locks.count++] = lz_table_pair(lz_act_actor(world, act), LZ_LOCK_FEET);
     }
     return locks;
 }
@@ -79,7 +55,7 @@ const lz_running *lz_world_blocker(lz_world *world, const lz_act *act, lz_value 
         uint32_t holder = lz_table_get(&world->locks, locks.keys[i]);
         if (holder != LZ_NONE) {
             *object = lz_object_value((uint32_t)(locks.keys[i] >> 32));
-            return find(world, holder);
+            return lz_acts_find(world, holder);
         }
     }
     return NULL;
@@ -104,7 +80,8 @@ void lz_world_resume(lz_world *world, const lz_running *running)
     lz_table_put(&world->by_id, act->id, world->acts.count);
     LZ_PUSH(&world->acts, *running);
     if (act->ticket != LZ_NONE) {
-        lz_table_put(&world->by_ticket, lz_table_pair(actor_of(world, act), act->ticket), act->id);
+        lz_table_put(&world->by_ticket, lz_table_pair(lz_act_actor(world, act), act->ticket),
+                     act->id);
     }
     if (running->ends == LZ_NONE) {
         LZ_PUSH(&world->waiting, act->id);
@@ -117,14 +94,15 @@ void lz_world_resume(lz_world *world, const lz_running *running)
 }
 
 // An act that waited leaves its id in the queue, for `lz_world_start_waiting` to drop.
-static lz_running forget(lz_world *world, uint32_t id)
+lz_running lz_acts_forget(lz_world *world, uint32_t id)
 {
-    lz_running *slot = find(world, id);
+    lz_running *slot = lz_acts_find(world, id);
     lz_running gone = *slot;
     *slot = world->acts.items[--world->acts.count];
     lz_table_put(&world->by_id, slot->act.id, (uint32_t)(slot - world->acts.items));
     lz_table_remove(&world->by_id, id);
-    lz_table_remove(&world->by_ticket, lz_table_pair(actor_of(world, &gone.act), gone.act.ticket));
+    lz_table_remove(&world->by_ticket,
+                    lz_table_pair(lz_act_actor(world, &gone.act), gone.act.ticket));
     if (gone.ends != LZ_NONE) {
         hold_locks(world, &gone.act, false);
     } else {
@@ -133,9 +111,9 @@ static lz_running forget(lz_world *world, uint32_t id)
     return gone;
 }
 
-static void report(lz_world *world, const lz_act *act, lz_status status, const char *reason)
+void lz_acts_report(lz_world *world, const lz_act *act, lz_status status, const char *reason)
 {
-    uint32_t actor = actor_of(world, act);
+    uint32_t actor = lz_act_actor(world, act);
     lz_event_send(
         world->outbox, LZ_NONE,
         &(lz_event){LZ_EVENT_ACTION, actor, act->id, status, act->action, .text = reason});
@@ -150,13 +128,13 @@ static void report(lz_world *world, const lz_act *act, lz_status status, const c
 static void report_stillborn(lz_world *world, const lz_act *act, lz_status status,
                              const char *reason)
 {
-    report(world, act, LZ_STARTED, reason);
-    report(world, act, status, reason);
+    lz_acts_report(world, act, LZ_STARTED, reason);
+    lz_acts_report(world, act, status, reason);
 }
 
 static uint32_t roll(lz_world *world, const lz_act *act, uint32_t bound)
 {
-    uint32_t actor = actor_of(world, act);
+    uint32_t actor = lz_act_actor(world, act);
     const char *name = actor != LZ_NONE ? lz_symbols_name(&world->story->object_names, actor) : "";
     uint32_t *draws = actor != LZ_NONE ? &world->draws.items[actor] : &LZ_LAST(&world->draws);
     lz_rng rng = lz_rng_stream(world->setup.seed, name, "acts");
@@ -181,7 +159,7 @@ static bool check(lz_world *world, const lz_act *act, const lz_condition *condit
 
 static bool wins(lz_world *world, const lz_act *act, lz_bindings bindings, lz_text *reason)
 {
-    const lz_action *action = action_of(world, act);
+    const lz_action *action = lz_act_action(world, act);
     if (!check(world, act, &action->succeeds_if, &bindings, reason)) {
         return false;
     }
@@ -195,11 +173,11 @@ static bool wins(lz_world *world, const lz_act *act, lz_bindings bindings, lz_te
 
 // A walk needs what it says of where the performer is as it sets out, and the rest as it arrives,
 // so that nobody learns from afar how things stand there. Other acts need everything both times.
-static bool check_needs(lz_world *world, const lz_act *act, bool at_start, lz_bindings *bindings,
-                        lz_text *reason)
+bool lz_acts_check_needs(lz_world *world, const lz_act *act, bool at_start, lz_bindings *bindings,
+                         lz_text *reason)
 {
-    const lz_action *action = action_of(world, act);
-    if (!walks(action)) {
+    const lz_action *action = lz_act_action(world, act);
+    if (!lz_action_walks(action)) {
         return check(world, act, &action->true_needs, bindings, reason);
     }
     lz_test tests[LZ_TESTS_MAX];
@@ -217,16 +195,16 @@ static bool check_needs(lz_world *world, const lz_act *act, bool at_start, lz_bi
     return check(world, act, &part, bindings, reason);
 }
 
-static void finish(lz_world *world, const lz_running *running)
+void lz_acts_finish(lz_world *world, const lz_running *running)
 {
     const lz_act *act = &running->act;
-    const lz_action *action = action_of(world, act);
+    const lz_action *action = lz_act_action(world, act);
     lz_bindings bindings = running->bindings;
     lz_text reason = {0};
-    bool possible = check_needs(world, act, false, &bindings, &reason) &&
+    bool possible = lz_acts_check_needs(world, act, false, &bindings, &reason) &&
                     !lz_world_vetoes(world, &act->action, &reason);
     lz_status status = possible && wins(world, act, bindings, &reason) ? LZ_SUCCEEDED : LZ_FAILED;
-    report(world, act, status, reason.count > 0 ? lz_text_string(&reason) : NULL);
+    lz_acts_report(world, act, status, reason.count > 0 ? lz_text_string(&reason) : NULL);
     if (possible) {
         lz_world_apply(world, status == LZ_SUCCEEDED ? &action->makes : &action->otherwise,
                        &bindings, lz_performer(world->story, &act->action));
@@ -238,9 +216,23 @@ static void finish(lz_world *world, const lz_running *running)
     LZ_FREE(&reason);
 }
 
-static bool check_kinds(const lz_world *world, const lz_act *act, lz_text *reason)
+void lz_acts_miss(lz_world *world, const lz_act *act, lz_value gone, lz_text *reason)
 {
-    const lz_signature *signature = &action_of(world, act)->signature;
+    lz_write_value(reason, world->story, gone);
+    lz_text_add(reason, " is gone");
+    lz_world_tell(world, lz_performer(world->story, &act->action),
+                  &(lz_change){{lz_relation(LZ_PREDICATE_AT, false), {gone}}, false},
+                  LZ_ORIGIN_FAILURE, LZ_NOTHING);
+}
+
+static bool check_arguments(lz_world *world, const lz_act *act, lz_text *reason)
+{
+    lz_value gone = lz_absent_argument(&world->standings, &act->action);
+    if (gone != LZ_NOTHING) {
+        lz_acts_miss(world, act, gone, reason);
+        return false;
+    }
+    const lz_signature *signature = &lz_act_action(world, act)->signature;
     for (uint32_t i = 0; i < signature->arity; i++) {
         if (!lz_story_is_a(world->story, act->action.args[i], signature->kinds[i])) {
             lz_write_value(reason, world->story, act->action.args[i]);
@@ -252,15 +244,20 @@ static bool check_kinds(const lz_world *world, const lz_act *act, lz_text *reaso
     return true;
 }
 
+uint32_t lz_acts_duration(lz_world *world, const lz_act *act)
+{
+    const lz_action *action = lz_act_action(world, act);
+    uint32_t spread = action->most_ms - action->least_ms;
+    return action->least_ms + (spread > 0 ? roll(world, act, spread + 1) : 0);
+}
+
 static void take_time(lz_world *world, lz_running running)
 {
-    const lz_action *action = action_of(world, &running.act);
-    uint32_t spread = action->most_ms - action->least_ms;
-    uint32_t ms = action->least_ms + (spread > 0 ? roll(world, &running.act, spread + 1) : 0);
+    uint32_t ms = lz_acts_duration(world, &running.act);
     uint32_t ends = lz_tick_after(world->tick, lz_ticks_in(ms, world->setup.rate));
     running.ends = ends < LZ_WALKING ? ends : LZ_WALKING - 1;
     if (ms == 0) {
-        finish(world, &running);
+        lz_acts_finish(world, &running);
     } else {
         lz_world_resume(world, &running);
     }
@@ -268,17 +265,21 @@ static void take_time(lz_world *world, lz_running running)
 
 static void start(lz_world *world, const lz_act *act)
 {
-    const lz_action *action = action_of(world, act);
+    const lz_action *action = lz_act_action(world, act);
     lz_bindings bindings = lz_action_bindings(&act->action);
     lz_text reason = {0};
-    if (!check_kinds(world, act, &reason) || !check_needs(world, act, true, &bindings, &reason)) {
+    if (!check_arguments(world, act, &reason) ||
+        !lz_acts_check_needs(world, act, true, &bindings, &reason)) {
         report_stillborn(world, act, LZ_FAILED, lz_text_string(&reason));
         LZ_FREE(&reason);
         return;
     }
-    report(world, act, LZ_STARTED, NULL);
+    lz_acts_report(world, act, LZ_STARTED, NULL);
     lz_world_teach(world, &act->action, LZ_STARTED);
-    if (walks(action)) {
+    if (world->story->external && (lz_action_walks(action) || lz_game_performs(world, act))) {
+        lz_world_resume(world, &(lz_running){*act, LZ_WALKING, .bindings = bindings});
+        lz_route_set_out(world, lz_acts_find(world, act->id));
+    } else if (lz_action_walks(action)) {
         lz_world_resume(world, &(lz_running){*act, LZ_WALKING, .bindings = bindings});
         lz_world_set_out(world, act, lz_operand_value(action->destination, &bindings));
     } else {
@@ -288,19 +289,37 @@ static void start(lz_world *world, const lz_act *act)
 
 void lz_world_end_walk(lz_world *world, uint32_t id, const char *failure)
 {
-    lz_running running = forget(world, id);
+    lz_running running = lz_acts_forget(world, id);
     if (failure == NULL) {
         take_time(world, running);
     } else {
-        report(world, &running.act, LZ_FAILED, failure);
+        lz_acts_report(world, &running.act, LZ_FAILED, failure);
         lz_world_teach(world, &running.act.action, LZ_FAILED);
     }
 }
 
+// Tactics sent it in the last tick, before the game's word about its performer.
+static bool is_overtaken(lz_world *world, const lz_act *act)
+{
+    uint32_t actor = lz_act_actor(world, act);
+    if (act->ticket == LZ_NONE || actor == LZ_NONE) {
+        return false;
+    }
+    bool rests = (lz_standing(&world->standings, actor) & LZ_RESTING) != 0;
+    bool has_left = world->departed.count > 0 && lz_table_get(&world->departed, actor) != LZ_NONE;
+    if (rests && !has_left) {
+        report_stillborn(world, act, LZ_CANCELLED, "its performer is dormant or taken");
+    }
+    return rests || has_left;
+}
+
 void lz_world_request(lz_world *world, const lz_act *act)
 {
+    if (is_overtaken(world, act)) {
+        return;
+    }
     // Major acts always queue, so that those of one tick go by rank.
-    if (action_of(world, act)->major == 0 && locks_are_free(world, act)) {
+    if (lz_act_action(world, act)->major == 0 && locks_are_free(world, act)) {
         start(world, act);
     } else {
         lz_world_resume(world, &(lz_running){*act, LZ_NONE});
@@ -308,28 +327,37 @@ void lz_world_request(lz_world *world, const lz_act *act)
     }
 }
 
-void lz_world_cancel(lz_world *world, uint32_t character, uint32_t ticket)
+void lz_acts_abort(lz_world *world, uint32_t id, lz_status status, const char *reason)
 {
-    uint32_t id = lz_table_get(&world->by_ticket, lz_table_pair(character, ticket));
-    if (id == LZ_NONE) {
-        return;
-    }
-    lz_running gone = forget(world, id);
+    lz_game_recall(world, lz_acts_find(world, id), LZ_ORDER_WITHDRAWN);
+    lz_running gone = lz_acts_forget(world, id);
     lz_act act = gone.act;
-    if (gone.ends == LZ_WALKING) {
-        lz_world_halt(world, character);
+    if (gone.ends == LZ_WALKING && !world->story->external) {
+        lz_world_halt(world, lz_act_actor(world, &act));
     }
     if (gone.ends != LZ_NONE) {
-        report(world, &act, LZ_CANCELLED, NULL);
-        lz_world_teach(world, &act.action, LZ_CANCELLED);
+        lz_acts_report(world, &act, status, reason);
+        lz_world_teach(world, &act.action, status);
     } else {
-        report_stillborn(world, &act, LZ_CANCELLED, "it was still waiting for its turn");
+        report_stillborn(world, &act, status,
+                         reason != NULL ? reason : "it was still waiting for its turn");
+    }
+}
+
+void lz_world_cancel(lz_world *world, uint32_t character, uint32_t ticket)
+{
+    lz_running *running =
+        lz_acts_find(world, lz_table_get(&world->by_ticket, lz_table_pair(character, ticket)));
+    if (running != NULL && running->abroad.custody != LZ_WITH_WORLD) {
+        lz_game_recall(world, running, LZ_ORDER_CANCELLED);
+    } else if (running != NULL) {
+        lz_acts_abort(world, running->act.id, LZ_CANCELLED, NULL);
     }
 }
 
 void lz_world_choose(lz_world *world, uint32_t id)
 {
-    lz_running *running = find(world, id);
+    lz_running *running = lz_acts_find(world, id);
     if (running != NULL) {
         running->chosen = 1;
         world->queue_moved = true;
@@ -338,7 +366,7 @@ void lz_world_choose(lz_world *world, uint32_t id)
 
 uint32_t lz_world_next_due(lz_world *world)
 {
-    while (world->due.count > 0 && find(world, (uint32_t)world->due.items[0]) == NULL) {
+    while (world->due.count > 0 && lz_acts_find(world, (uint32_t)world->due.items[0]) == NULL) {
         lz_heap_pop(&world->due);
     }
     return world->due.count > 0 ? (uint32_t)(world->due.items[0] >> 32) : LZ_NONE;
@@ -347,8 +375,13 @@ uint32_t lz_world_next_due(lz_world *world)
 void lz_world_finish_due(lz_world *world)
 {
     while (lz_world_next_due(world) <= world->tick) {
-        lz_running due = forget(world, (uint32_t)lz_heap_pop(&world->due));
-        finish(world, &due);
+        lz_running *running = lz_acts_find(world, (uint32_t)lz_heap_pop(&world->due));
+        if (running->abroad.door != LZ_NOTHING) {
+            lz_route_pass_door(world, running);
+        } else {
+            lz_running due = lz_acts_forget(world, running->act.id);
+            lz_acts_finish(world, &due);
+        }
     }
 }
 
@@ -359,13 +392,14 @@ static lz_running *next_major(lz_world *world)
     uint64_t best_claim = 0;
     uint32_t ready = 0;
     for (uint32_t i = 0; i < world->waiting.count; i++) {
-        lz_running *running = find(world, world->waiting.items[i]);
+        lz_running *running = lz_acts_find(world, world->waiting.items[i]);
         if (running == NULL || running->ends != LZ_NONE ||
-            action_of(world, &running->act)->major == 0 || !locks_are_free(world, &running->act)) {
+            lz_act_action(world, &running->act)->major == 0 ||
+            !locks_are_free(world, &running->act)) {
             continue;
         }
         ready++;
-        uint64_t claim = lz_table_pair(running->chosen, action_of(world, &running->act)->major);
+        uint64_t claim = lz_table_pair(running->chosen, lz_act_action(world, &running->act)->major);
         if (claim > best_claim) {
             best = running;
             best_claim = claim;
@@ -376,7 +410,7 @@ static lz_running *next_major(lz_world *world)
 
 static void start_queued(lz_world *world, uint32_t id)
 {
-    lz_act act = forget(world, id).act;
+    lz_act act = lz_acts_forget(world, id).act;
     start(world, &act);
 }
 
@@ -390,11 +424,11 @@ void lz_world_start_waiting(lz_world *world)
     }
     uint32_t kept = 0;
     for (uint32_t i = 0; i < world->waiting.count; i++) {
-        lz_running *running = find(world, world->waiting.items[i]);
+        lz_running *running = lz_acts_find(world, world->waiting.items[i]);
         if (running == NULL || running->ends != LZ_NONE) {
             continue;
         }
-        bool is_major = action_of(world, &running->act)->major > 0;
+        bool is_major = lz_act_action(world, &running->act)->major > 0;
         if (!is_major && locks_are_free(world, &running->act)) {
             start_queued(world, running->act.id);
             continue;
@@ -402,7 +436,7 @@ void lz_world_start_waiting(lz_world *world)
         if (is_major && !running->offered) {
             running->offered = 1;
             lz_event_send(world->outbox, LZ_NONE,
-                          &(lz_event){LZ_EVENT_CHOICE, actor_of(world, &running->act),
+                          &(lz_event){LZ_EVENT_CHOICE, lz_act_actor(world, &running->act),
                                       running->act.id, .term = running->act.action});
         }
         world->waiting.items[kept++] = running->act.id;

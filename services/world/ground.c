@@ -97,8 +97,8 @@ void lz_world_settle(lz_world *world, const lz_change *done, lz_value performer)
     lz_value thing = done->fact.args[0];
     bool places_it = done->fact.head == lz_relation(LZ_PREDICATE_AT, false) ||
                      done->fact.head == lz_relation(terrain->blocks, false);
-    if (terrain->map == NULL || !places_it || lz_terrain_area(terrain, thing) != LZ_NONE ||
-        lz_terrain_door(terrain, thing) != LZ_NONE) {
+    if (terrain->map == NULL || world->story->external || !places_it ||
+        lz_terrain_area(terrain, thing) != LZ_NONE || lz_terrain_door(terrain, thing) != LZ_NONE) {
         return;
     }
     lz_tile tile = proper_tile(world, thing, performer);

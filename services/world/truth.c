@@ -58,12 +58,27 @@ static void tell_learners(lz_world *world, const lz_effects *effects, const lz_b
     }
 }
 
+static bool would_haunt(const lz_world *world, const lz_change *change)
+{
+    for (int i = 0; change->holds && world->standings.count > 0 && i < LZ_ARITY_MAX; i++) {
+        lz_value value = change->fact.args[i];
+        if (lz_is_absent(&world->standings, lz_value_object(value)) &&
+            !lz_story_outlasts(world->story, change->fact.head, value)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 // Adds to `wanted` what follows for the map's doors.
-static void make_changes(lz_world *world, lz_changes *wanted, lz_value performer, lz_changes *done)
+void lz_world_make(lz_world *world, lz_changes *wanted, lz_value performer, lz_changes *done)
 {
     uint32_t first = done->count;
     for (uint32_t i = 0; i < wanted->count; i++) {
         lz_change change = lz_world_amend(world, wanted->items[i]);
+        if (would_haunt(world, &change)) {
+            continue;
+        }
         uint32_t made = done->count;
         lz_view_change(&world->view, &change, (lz_provenance){0}, done);
         if (lz_story_predicate(world->story, change.fact.head)->visibility != LZ_PUBLIC) {
@@ -86,7 +101,7 @@ static void make(lz_world *world, const lz_effects *effects, const lz_bindings *
 {
     lz_changes wanted = {0};
     lz_view_resolve(&world->view, effects, bindings, LZ_NOTHING, &wanted);
-    make_changes(world, &wanted, performer, done);
+    lz_world_make(world, &wanted, performer, done);
     tell_learners(world, effects, bindings, performer);
     LZ_FREE(&wanted);
 }
@@ -203,21 +218,66 @@ static void fire_to_fixed_point(lz_world *world, firing_list matches)
     LZ_FREE(&matches);
 }
 
+static void match_newcomer(seeding *search, const lz_test *test, lz_value newcomer)
+{
+    const lz_world *world = search->world;
+    if (test->kind != LZ_TEST_PRESENT ||
+        lz_view_store(&world->view, test->pattern.head) != &world->story->fixed) {
+        return;
+    }
+    for (uint32_t i = 0; i < test->pattern.count; i++) {
+        lz_operand operand = test->pattern.args[i];
+        lz_bindings bindings = {0};
+        if (operand.kind == LZ_OPERAND_VARIABLE) {
+            bindings.values[operand.value] = newcomer;
+        }
+        if (lz_operand_value(operand, &bindings) == newcomer) {
+            lz_match_each(&world->view, &world->story->general_rules.items[search->rule].condition,
+                          &bindings, note_match, search);
+        }
+    }
+}
+
+// A match is new if it rests on a fixed fact about the newcomer. Takes ownership of `matches`.
+static firing_list add_newcomer(lz_world *world, firing_list matches, lz_value newcomer)
+{
+    seeding search = {world};
+    for (uint32_t i = 0; i < matches.count; i++) {
+        search.rule = matches.items[i].rule;
+        note_match(&search, &matches.items[i].bindings);
+    }
+    for (search.rule = 0; search.rule < world->story->general_rules.count; search.rule++) {
+        const lz_condition *condition = &world->story->general_rules.items[search.rule].condition;
+        for (uint32_t i = 0; i < condition->count; i++) {
+            match_newcomer(&search, &condition->tests[i], newcomer);
+        }
+    }
+    lz_symbols_free(&search.seen);
+    LZ_FREE(&matches);
+    return search.found;
+}
+
+void lz_world_follow(lz_world *world, lz_changes *done, lz_value newcomer)
+{
+    firing_list matches = newly_true(world, done);
+    fire_to_fixed_point(world,
+                        newcomer != LZ_NOTHING ? add_newcomer(world, matches, newcomer) : matches);
+    LZ_FREE(done);
+}
+
 void lz_world_apply(lz_world *world, const lz_effects *effects, const lz_bindings *bindings,
                     lz_value performer)
 {
     lz_changes done = {0};
     make(world, effects, bindings, performer, &done);
-    fire_to_fixed_point(world, newly_true(world, &done));
-    LZ_FREE(&done);
+    lz_world_follow(world, &done, LZ_NOTHING);
 }
 
 void lz_world_change_all(lz_world *world, lz_changes *wanted, lz_value performer)
 {
     lz_changes done = {0};
-    make_changes(world, wanted, performer, &done);
-    fire_to_fixed_point(world, newly_true(world, &done));
-    LZ_FREE(&done);
+    lz_world_make(world, wanted, performer, &done);
+    lz_world_follow(world, &done, LZ_NOTHING);
 }
 
 void lz_world_change(lz_world *world, const lz_change *change, lz_value performer)

@@ -6,10 +6,28 @@
 #include "bus/actor.h"
 #include "facts/match.h"
 #include "wire/direction.h"
+#include "wire/game.h"
 #include "wire/terrain.h"
 
-/// As the tick at which an act ends: it is still on its way.
+/// As the tick at which an act ends: it is still on its way, or the game has it.
 #define LZ_WALKING (LZ_NONE - 1)
+
+typedef enum lz_custody {
+    LZ_WITH_WORLD,
+    LZ_WITH_GAME,
+    LZ_RECALLED, // The game has been asked to stop it.
+} lz_custody;
+
+/// How an act stands in an external world. It is a record.
+typedef struct lz_abroad {
+    uint32_t custody;
+    uint32_t ms;      // How long the game was told that it takes.
+    uint32_t route;   // A digest of the route that the game was last given.
+    uint32_t finding; // An lz_route_finding: why a walk was recalled, if not by its performer.
+    uint32_t lost;    // The variables whose characters have been removed meanwhile.
+    lz_value door;    // For a walk that the game does not perform: the next door,
+    lz_value beyond;  // and the place behind it.
+} lz_abroad;
 
 /// An act that waits for its locks or is under way. It is a record.
 typedef struct lz_running {
@@ -18,6 +36,7 @@ typedef struct lz_running {
     uint32_t offered;     // 1 once clients have been told that it waits for its turn.
     uint32_t chosen;      // 1 if the player wants it next.
     lz_bindings bindings; // Its parameters, and for a walk what was bound by where it set out from.
+    lz_abroad abroad;
 } lz_running;
 
 typedef enum lz_journey_stage {
@@ -63,6 +82,8 @@ typedef struct lz_world {
     bool has_ended;
     lz_ground_state ground;
     LZ_ARRAY(lz_foiled) foiled;
+    lz_standings standings;
+    lz_ids repertoire; // By action: 1 if the game performs it. Empty until it has said.
 
     LZ_ARRAY(lz_running) acts; // In no order.
     lz_table by_id;
@@ -75,6 +96,7 @@ typedef struct lz_world {
     // For the step under way.
     uint32_t tick;
     lz_outbox *outbox;
+    lz_table departed; // The characters that were removed, though they may be back.
 } lz_world;
 
 // truth.c
@@ -85,6 +107,10 @@ void lz_world_apply(lz_world *world, const lz_effects *effects, const lz_binding
 void lz_world_change(lz_world *world, const lz_change *change, lz_value performer);
 /// Likewise for several at once. It may add to them.
 void lz_world_change_all(lz_world *world, lz_changes *wanted, lz_value performer);
+/// The two halves of that. The first appends to `done`, and the second frees
+/// it. A `newcomer`, unless it is LZ_NOTHING, has just come to match the fixed facts about it.
+void lz_world_make(lz_world *world, lz_changes *wanted, lz_value performer, lz_changes *done);
+void lz_world_follow(lz_world *world, lz_changes *done, lz_value newcomer);
 /// Fires those of the general rules from `first` to before `end` that hold, as at the start.
 void lz_world_fire_rules(lz_world *world, uint32_t first, uint32_t end);
 
@@ -108,6 +134,18 @@ uint32_t lz_world_next_due(lz_world *world);
 void lz_world_end_walk(lz_world *world, uint32_t id, const char *failure);
 /// Takes up an act from a snapshot. They must come in the order of their ids.
 void lz_world_resume(lz_world *world, const lz_running *running);
+
+// game.c
+/// Does nothing unless the letter carries one of a game's inputs.
+void lz_world_take_input(lz_world *world, lz_mail *mail);
+
+// cast.c
+void lz_world_recast(lz_world *world, const lz_recasting *recasting);
+
+// routes.c
+void lz_world_take_route(lz_world *world, lz_mail *mail);
+/// The walker's beliefs about doors have changed.
+void lz_world_reroute(lz_world *world, uint32_t walker);
 
 // veto.c
 /// Whether the plot has the action fail. If so, appends why.

@@ -38,7 +38,7 @@ bool lz_repertoire_add_act(lz_repertoire *repertoire, const lz_story *story, con
         json_pack("{sssO?so}", "type", "do", "action", json_array_get(words, 0), "args", words);
     json_array_remove(words, 0);
     json_array_append_new(repertoire->acts, request);
-    json_t *refusal = lz_request_read_act(story, request, &(lz_term){0});
+    json_t *refusal = lz_request_read_act(&(lz_desk){story}, request, &(lz_term){0});
     if (refusal != NULL) {
         lz_diags_error(
             diags, (lz_span){0}, "--do '%s': %s", call,
@@ -117,7 +117,8 @@ void lz_repertoire_complete(lz_repertoire *repertoire, const lz_story *story)
     }
     for (size_t i = 0; i < json_array_size(repertoire->acts); i++) {
         lz_term act = {0};
-        json_decref(lz_request_read_act(story, json_array_get(repertoire->acts, i), &act));
+        json_decref(
+            lz_request_read_act(&(lz_desk){story}, json_array_get(repertoire->acts, i), &act));
         follow(repertoire, story, LZ_EVENT_ACTION,
                story->actions.items[act.head].has_performer ? lz_value_object(act.args[0])
                                                             : LZ_NONE);

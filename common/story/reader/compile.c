@@ -150,6 +150,8 @@ static const lz_clause statements[] = {
     {"translations", LZ_PASS_FILES, read_translations},
     {"plans", LZ_PASS_FILES, read_plan_time},
     {"turns", LZ_PASS_FILES, read_turns},
+    {"world", LZ_PASS_FILES, lz_read_world},
+    {"game", LZ_PASS_BODIES, lz_read_game_changes},
     {"map", LZ_PASS_FILES | LZ_PASS_MAP, lz_read_map},
     {"districts", LZ_PASS_BODIES, lz_read_districts},
     {"kind", LZ_PASS_KINDS | LZ_PASS_PARENTS, lz_read_kinds},
@@ -166,6 +168,7 @@ static const lz_clause statements[] = {
     {"role", LZ_PASS_KINDS | LZ_PASS_PARENTS | LZ_PASSES_INSIDE, lz_read_role},
     {"character", LZ_PASS_NAMES | LZ_PASSES_INSIDE, lz_read_character},
     {"crowd", LZ_PASS_NAMES | LZ_PASSES_INSIDE, lz_read_crowd},
+    {"spare", LZ_PASS_NAMES | LZ_PASSES_INSIDE, lz_read_crowd},
     {"plot", LZ_PASS_SCENARIOS, lz_read_plot},
     {"clock", LZ_PASS_BODIES, lz_read_clock},
     {"deeds", LZ_PASS_BODIES, lz_read_deed_span},
@@ -200,6 +203,7 @@ static void free_parser(lz_parser *parser)
     LZ_FREE(&parser->labelled_rules);
     LZ_FREE(&parser->asserted);
     LZ_FREE(&parser->crowds);
+    LZ_FREE(&parser->spares);
     LZ_FREE(&parser->initially);
 }
 
@@ -211,6 +215,7 @@ lz_story *lz_story_draft(lz_bundle *bundle, uint32_t crowd_size, lz_diags *diags
     lz_parser parser = {story, bundle, diags};
     lz_declare_built_ins(&parser);
     add_file(&parser, bundle->sources.items[0]);
+    story->external = lz_bundle_is_external(bundle);
     for (uint32_t pass = LZ_PASS_FILES; pass <= LZ_PASS_LINKS; pass <<= 1) {
         run_pass(&parser, pass);
     }

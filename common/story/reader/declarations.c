@@ -47,6 +47,10 @@ void lz_declare_built_ins(lz_parser *parser)
                                 LZ_BELIEF,
                                 .kind = LZ_NONE,
                                 .known = LZ_NONE},
+        [LZ_PREDICATE_ABSENT] = {{"absent", {0}, 1, {LZ_KIND_CHARACTER}},
+                                 LZ_PUBLIC,
+                                 .kind = LZ_NONE,
+                                 .known = LZ_NONE},
     };
     for (size_t i = 0; i < LZ_COUNT(predicates); i++) {
         lz_symbols_intern(&parser->predicate_names, predicates[i].signature.name,
@@ -54,6 +58,7 @@ void lz_declare_built_ins(lz_parser *parser)
         lz_add_predicate(parser, predicates[i]);
     }
     parser->story->layouts.items[LZ_PREDICATE_AT].single = 1;
+    parser->story->layouts.items[LZ_PREDICATE_ABSENT].home = LZ_HOME_PUBLIC;
     for (size_t i = 0; i < LZ_COUNT(kinds); i++) {
         lz_declare_built_in_kind(parser, kinds[i], i > LZ_KIND_NUMBER ? LZ_KIND_THING : LZ_NONE);
     }

@@ -50,6 +50,11 @@ static bool check_target(lz_parser *parser, lz_setting setting, lz_span span,
             "'%s' is a kind, and an object's kind never changes; declare a predicate for this",
             predicate->signature.name);
     }
+    if (lz_relation_predicate(effect->pattern.head) == LZ_PREDICATE_ABSENT) {
+        return lz_parser_error(parser, span,
+                               "only a client changes 'absent', by 'spawn' and 'remove'; for a "
+                               "character that starts so, put 'absent.' in its block");
+    }
     if (predicate->visibility == LZ_PUBLIC && setting == LZ_IN_MIND) {
         return lz_parser_error(
             parser, span,

@@ -23,6 +23,7 @@ static void inherit(lz_role *role, const lz_role *parent)
     role->played |= parent->played;
     role->autoplays |= parent->autoplays;
     role->quiet |= parent->quiet;
+    role->absent |= parent->absent;
     if (role->pursues.head == LZ_NONE) {
         role->pursues = parent->pursues;
     }
@@ -138,6 +139,9 @@ static bool apply_opening(lz_parser *parser, const lz_layout *layouts, const lz_
             continue;
         }
         lz_home home = story->layouts.items[lz_relation_predicate(change->fact.head)].home;
+        if (home != LZ_HOME_FIXED && lz_is_absent(&story->standings, lz_value_object(self))) {
+            continue; // The world makes it as the character is spawned.
+        }
         bool anonymous = names_anonymous(story, &change->fact);
         const lz_signature *signature = &lz_story_predicate(story, change->fact.head)->signature;
         if (home == LZ_HOME_PUBLIC && anonymous) {
@@ -146,6 +150,15 @@ static bool apply_opening(lz_parser *parser, const lz_layout *layouts, const lz_
                                 "'%s' is public and changes, so it cannot name members of a "
                                 "crowd or what districts repeat; declare it 'visible' or 'secret'",
                                 signature->name);
+        }
+        if (home == LZ_HOME_OWN &&
+            lz_is_absent(&story->standings, lz_value_object(change->fact.args[0]))) {
+            allowed = lz_parser_error(
+                parser, signature->span,
+                "'%s' starts absent, so give its first '%s' in its own block, to hold once it is "
+                "spawned",
+                lz_symbols_name(&story->object_names, lz_value_object(change->fact.args[0])),
+                signature->name);
         }
         lz_view writer = {layouts, &story->truth,
                           home == LZ_HOME_FIXED ? &story->fixed : &story->public};
@@ -238,6 +251,7 @@ void lz_link_story(lz_parser *parser, uint32_t crowd_size)
         i++;
     }
     free(last_numbers);
+    lz_link_cast(parser);
     lz_link_deeds(parser);
     if (parser->diags->errors > 0) {
         return;
@@ -245,6 +259,7 @@ void lz_link_story(lz_parser *parser, uint32_t crowd_size)
     make_opening_facts(parser);
     lz_link_terrain(story);
     list_members(story);
+    lz_link_doors(parser);
     for (uint32_t i = 0; i < story->rules.count; i++) {
         if (story->rules.items[i].strict) {
             LZ_PUSH(&parser->asserted, story->rules.items[i].head.head);

@@ -44,9 +44,10 @@ static bool declare_predicates(lz_parser *parser)
 
 bool lz_require_map(lz_parser *parser)
 {
-    return parser->story->terrain.open != 0 ||
+    return parser->story->terrain.open != 0 || parser->story->external ||
            lz_parser_error(parser, parser->lexer.previous.span,
-                           "'%.*s' needs a map; add one with 'map \"FILE\".'",
+                           "'%.*s' needs a map; add one with 'map \"FILE\".', or leave it "
+                           "to a game with 'world external.'",
                            LZ_TOKEN_TEXT(parser->lexer.previous));
 }
 

@@ -63,6 +63,7 @@ typedef struct lz_parser {
     lz_ids labelled_rules; // By label.
     lz_ids asserted;       // The relations that some effect can add.
     LZ_ARRAY(lz_crowd) crowds;
+    LZ_ARRAY(lz_crowd) spares;
     LZ_ARRAY(lz_effects) initially;
 
     // What is being read now.
@@ -197,6 +198,14 @@ bool lz_is_rule(const lz_parser *parser);
 bool lz_read_rule(lz_parser *parser);
 bool lz_read_preference(lz_parser *parser);
 bool lz_read_rule_set(lz_parser *parser);
+
+// game.c
+bool lz_read_world(lz_parser *parser);
+bool lz_read_game_changes(lz_parser *parser);
+/// Adds the spares to the objects, and notes who starts absent.
+void lz_link_cast(lz_parser *parser);
+/// With no map, an external world's routes go by the story's own `connects` and `open`.
+void lz_link_doors(lz_parser *parser);
 
 // plot.c
 bool lz_read_plot(lz_parser *parser);

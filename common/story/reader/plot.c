@@ -270,6 +270,7 @@ void lz_link_plot(lz_parser *parser)
     }
     plot->bearings = LZ_NEW(&story->arena, uint8_t, story->predicates.count);
     marking set = {story, LZ_BEARS_ON_PLAN | LZ_BEARS_ON_PLAYER};
+    mark(&set, &(lz_pattern){lz_relation(LZ_PREDICATE_ABSENT, false)});
     for (uint32_t i = 0; i < plot->outcome_count; i++) {
         lz_condition_visit(&plot->outcomes[i].condition, mark, &set);
     }

@@ -149,16 +149,28 @@ lz_ids lz_want_reach(const lz_story *story, const lz_role *role, const lz_want *
     return finish(&set);
 }
 
+static void add_calling(const lz_parser *parser, lz_role *role, uint32_t index)
+{
+    const lz_supertask *supertask = &parser->story->supertasks.items[index];
+    lz_calling calling = {index};
+    for (uint32_t i = 0; i < supertask->assumptions.count; i++) {
+        LZ_PUSH(&calling.reach,
+                reach_of_assumption(parser, role, &supertask->assumptions.items[i]));
+    }
+    LZ_PUSH(&role->callings, calling);
+}
+
 void lz_find_reach(lz_parser *parser, lz_role *role)
 {
     const lz_story *story = parser->story;
-    if (role->pursues.head != LZ_NONE) {
-        const lz_supertask *supertask = &story->supertasks.items[role->pursues.head];
-        for (uint32_t i = 0; i < supertask->assumptions.count; i++) {
-            LZ_PUSH(&role->assumption_reach,
-                    reach_of_assumption(parser, role, &supertask->assumptions.items[i]));
+    for (const lz_role *owner = role; owner != NULL;
+         owner = owner->parent != LZ_NONE ? &story->roles.items[owner->parent] : NULL) {
+        for (uint32_t i = 0; i < owner->supertasks.count; i++) {
+            add_calling(parser, role, owner->supertasks.items[i]);
         }
     }
+    lz_pattern pursued = role->pursues;
+    lz_role_pursue(role, &pursued);
     for (uint32_t i = 0; i < role->wants.count; i++) {
         LZ_PUSH(
             &role->want_reach,

@@ -6,8 +6,8 @@
 
 static uint32_t add_role(lz_parser *parser, uint32_t kind, uint32_t parent)
 {
-    LZ_PUSH(&parser->story->roles,
-            (lz_role){kind, parent, parser->lexer.previous.span, .pursues.head = LZ_NONE});
+    LZ_PUSH(&parser->story->roles, (lz_role){kind, parent, parser->lexer.previous.span,
+                                             parser->story->roles.count, .pursues.head = LZ_NONE});
     return parser->story->roles.count - 1;
 }
 
@@ -74,6 +74,7 @@ static bool read_flag(lz_parser *parser)
     role->autoplays |= lz_token_is(parser->lexer.previous, "autoplay");
     role->played |= lz_token_is(parser->lexer.previous, "played") || role->autoplays;
     role->quiet |= lz_token_is(parser->lexer.previous, "quiet");
+    role->absent |= lz_token_is(parser->lexer.previous, "absent");
     return lz_parser_stop(parser);
 }
 
@@ -86,6 +87,7 @@ static bool read_role_block(lz_parser *parser, uint32_t role)
         {"played", LZ_PASS_BODIES, read_flag},
         {"autoplay", LZ_PASS_BODIES, read_flag},
         {"quiet", LZ_PASS_BODIES, read_flag},
+        {"absent", LZ_PASS_BODIES, read_flag},
         {"rules", LZ_PASS_BODIES, read_held_rules},
         {"prefer", LZ_PASS_LINKS, lz_read_preference},
         {"supertask", LZ_PASS_BODIES, lz_read_supertask},
@@ -188,6 +190,7 @@ bool lz_read_crowd(lz_parser *parser)
 {
     lz_statement *statement = lz_parser_statement(parser);
     if (parser->pass == LZ_PASS_NAMES) {
+        bool is_spare = lz_token_is(parser->lexer.previous, "spare");
         lz_crowd crowd = {parser->lexer.token.span};
         if (!lz_parser_whole(parser, 0, LZ_OBJECTS_MAX, &crowd.size)) {
             return false;
@@ -195,7 +198,12 @@ bool lz_read_crowd(lz_parser *parser)
         uint32_t kind = read_character_kind(parser);
         crowd.role = add_role(parser, kind, parser->story->kinds.items[kind].role);
         statement->index = crowd.role;
-        LZ_PUSH(&parser->crowds, crowd);
+        parser->story->roles.items[crowd.role].absent = is_spare;
+        if (is_spare) {
+            LZ_PUSH(&parser->spares, crowd);
+        } else {
+            LZ_PUSH(&parser->crowds, crowd);
+        }
         return true;
     }
     if (statement->index == LZ_NONE) {

@@ -162,7 +162,7 @@ static void release(void *state)
 const lz_decider lz_client_decider = {sizeof(lz_client_state),
                                       serves,
                                       receive,
-                                      1ULL << LZ_MAIL_COUNSEL | 1ULL << LZ_MAIL_ADVICE,
+                                      LZ_LETTER(LZ_MAIL_COUNSEL) | LZ_LETTER(LZ_MAIL_ADVICE),
                                       think,
                                       ended,
                                       snapshot,

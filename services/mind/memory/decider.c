@@ -224,5 +224,5 @@ static void release(void *state)
 }
 
 const lz_decider lz_memory_decider = {
-    sizeof(lz_memory), serves,  receive, (uint64_t)1 << LZ_MAIL_PLAN, think, ended,
+    sizeof(lz_memory), serves,  receive, LZ_LETTER(LZ_MAIL_PLAN), think, ended,
     snapshot,          restore, release};

@@ -9,7 +9,11 @@ bool lz_senses_receive(lz_thought *thought, lz_senses_scratch *scratch, lz_mail 
         lz_percepts_take(thought, scratch, mail);
         return true;
     case LZ_MAIL_WHICH_WAY:
-        lz_wayfinding_answer(thought, scratch, mail);
+        if (thought->story->external) {
+            lz_itinerary_answer(thought, mail);
+        } else {
+            lz_wayfinding_answer(thought, scratch, mail);
+        }
         return true;
     case LZ_MAIL_SHARE:
         lz_news_give(thought, mail);
@@ -75,7 +79,7 @@ void lz_senses_think(lz_thought *thought)
     for (uint32_t i = 0; i < build->lapses.count; i++) {
         let_lapse(thought, &build->lapses.items[i]);
     }
-    if (terrain->map != NULL && !character->is_new &&
+    if (terrain->open != 0 && !character->is_new &&
         lz_ids_find(&character->changed, terrain->open) != LZ_NONE) {
         lz_mail_begin(thought->outbox, LZ_MAIL_RETHINK, LZ_NONE, character->id);
         lz_mail_end(thought->outbox);

@@ -30,6 +30,10 @@ bool lz_percepts_cover(const lz_thought *thought, const lz_term *fact);
 // wayfinding.c
 void lz_wayfinding_answer(lz_thought *thought, lz_senses_scratch *scratch, lz_mail *mail);
 
+// itinerary.c
+/// Likewise in an external world.
+void lz_itinerary_answer(lz_thought *thought, lz_mail *mail);
+
 // news.c
 void lz_news_give(lz_thought *thought, lz_mail *mail);
 void lz_news_take(lz_thought *thought, lz_mail *mail);

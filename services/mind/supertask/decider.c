@@ -3,6 +3,7 @@
 #include "mind/decider.h"
 
 #include "mind/evidence.h"
+#include "mind/handling.h"
 #include "mind/supertask/pursuit.h"
 #include "mind/supertask/selection.h"
 #include "story/writing.h"
@@ -24,9 +25,12 @@ lz_term lz_pursuit_fill(const lz_thought *thought, const lz_pattern *pattern)
 static bool serves(const lz_story *story, const lz_role *role, lz_ids *watched)
 {
     (void)story;
-    for (uint32_t i = 0; i < role->assumption_reach.count; i++) {
-        const lz_ids *predicates = &role->assumption_reach.items[i].predicates;
-        lz_words_append(watched, predicates->items, predicates->count);
+    for (uint32_t c = 0; c < role->callings.count; c++) {
+        const lz_calling *calling = &role->callings.items[c];
+        for (uint32_t i = 0; i < calling->reach.count; i++) {
+            const lz_ids *predicates = &calling->reach.items[i].predicates;
+            lz_words_append(watched, predicates->items, predicates->count);
+        }
     }
     return role->pursues.head != LZ_NONE;
 }
@@ -62,12 +66,14 @@ void lz_pursuit_ask(lz_thought *thought, uint32_t assumption)
     lz_evidence_free(&evidence);
 }
 
-static void receive(lz_thought *thought, void *state, lz_mail *mail)
+static void take_verdict(lz_thought *thought, lz_pursuit *self, lz_mail *mail)
 {
     static const char *const opinions[] = {"undecided", "yes", "no"};
-    lz_pursuit *self = state;
     lz_verdict verdict;
     LZ_RECEIVE(mail, &verdict);
+    if (verdict.ticket >= thought->character->role->assumption_reach.count) {
+        return; // It was asked for a supertask that has been replaced.
+    }
     const char *reason = lz_read_bytes(&mail->body, NULL);
     uint32_t bit = 1U << verdict.ticket;
     uint32_t yes = (self->yes & ~bit) | (verdict.opinion == LZ_OPINION_YES ? bit : 0);
@@ -89,6 +95,40 @@ static void receive(lz_thought *thought, void *state, lz_mail *mail)
                       lz_text_string(&self->news) + start);
     }
     lz_text_add(&self->news, "\n");
+}
+
+static void take_supertask(lz_thought *thought, lz_pursuit *self, lz_term call)
+{
+    lz_pattern pattern = {call.head};
+    for (; pattern.count < LZ_ARITY_MAX && call.args[pattern.count] != LZ_NOTHING;
+         pattern.count++) {
+        pattern.args[pattern.count] = (lz_operand){LZ_OPERAND_CONSTANT, call.args[pattern.count]};
+    }
+    lz_role *role = lz_handling_role(thought->character);
+    lz_role_pursue(role, &pattern);
+    LZ_FREE(&self->choices);
+    LZ_FREE(&self->news);
+    *self = (lz_pursuit){0};
+    for (uint32_t i = 0; i < role->assumption_reach.count; i++) {
+        lz_thought_notice(thought, role->assumption_reach.items[i].predicates.items[0]);
+    }
+    if (call.head == LZ_NONE) {
+        lz_thought_report(thought, LZ_DECIDER_SUPERTASK, &(lz_ids){0}, &self->news);
+        LZ_FREE(&self->news);
+    }
+}
+
+static void receive(lz_thought *thought, void *state, lz_mail *mail)
+{
+    lz_pursuit *self = state;
+    if (mail->kind == LZ_MAIL_VERDICT) {
+        take_verdict(thought, self, mail);
+    } else if (mail->kind == LZ_MAIL_PURSUE) {
+        take_supertask(thought, self, lz_read_term(&mail->body));
+    } else {
+        lz_read_ids(&mail->body, &lz_handling_role(thought->character)->persona);
+        lz_text_add(&self->news, self->has_chosen ? "its persona has changed\n" : "");
+    }
 }
 
 static void explain_selection(const lz_thought *thought, lz_selection selection, lz_text *reasons)
@@ -156,6 +196,9 @@ static void choose(lz_thought *thought, lz_pursuit *self)
 static void think(lz_thought *thought, void *state, lz_proposals *proposals)
 {
     lz_pursuit *self = state;
+    if (thought->character->role->pursues.head == LZ_NONE) {
+        return;
+    }
     const lz_supertask *supertask = lz_thought_supertask(thought);
     for (uint32_t i = 0; i < supertask->assumptions.count; i++) {
         if (lz_thought_noticed(thought,
@@ -215,5 +258,14 @@ static void release(void *state)
 }
 
 const lz_decider lz_supertask_decider = {
-    sizeof(lz_pursuit), serves,  receive, 1U << LZ_MAIL_VERDICT, think, ended,
-    snapshot,           restore, release};
+    .state_size = sizeof(lz_pursuit),
+    .serves = serves,
+    .receive = receive,
+    .letters = LZ_LETTER(LZ_MAIL_VERDICT) | LZ_LETTER(LZ_MAIL_PURSUE) | LZ_LETTER(LZ_MAIL_PERSONA),
+    .think = think,
+    .ended = ended,
+    .snapshot = snapshot,
+    .restore = restore,
+    .release = release,
+    .is_on_demand = true,
+};

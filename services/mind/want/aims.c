@@ -85,10 +85,38 @@ void lz_aims_update(lz_thought *thought, lz_wants *wants)
     LZ_FREE(&fresh);
 }
 
+static bool is_about_the_absent(const lz_thought *thought, const lz_aim *aim)
+{
+    const lz_standings *standings = thought->view.standings;
+    for (uint32_t i = 0; standings != NULL && standings->count > 0 && i < LZ_VARIABLES_MAX; i++) {
+        if (lz_is_absent(standings, lz_value_object(aim->bindings.values[i]))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool lz_aims_forget(lz_wants *wants, const lz_ids *values)
+{
+    uint32_t before = wants->aims.count;
+    for (uint32_t i = before; i-- > 0;) {
+        bool names_one = false;
+        for (uint32_t v = 0; v < LZ_VARIABLES_MAX && !names_one; v++) {
+            lz_value value = wants->aims.items[i].bindings.values[v];
+            names_one = value != LZ_NOTHING && lz_ids_find(values, value) != LZ_NONE;
+        }
+        if (names_one) {
+            LZ_REMOVE(&wants->aims, i);
+        }
+    }
+    return wants->aims.count < before;
+}
+
 lz_aim *lz_aims_pick(const lz_thought *thought, lz_wants *wants)
 {
     for (uint32_t i = wants->aims.count; i-- > 0;) {
-        if (lz_aim_holds(thought, &wants->aims.items[i])) {
+        if (lz_aim_holds(thought, &wants->aims.items[i]) ||
+            is_about_the_absent(thought, &wants->aims.items[i])) {
             LZ_REMOVE(&wants->aims, i);
         }
     }

@@ -142,6 +142,13 @@ static void ended(lz_thought *thought, void *state, uint32_t key, lz_status stat
     }
 }
 
+// Without that character, a search would give another plan.
+static bool needs_the_absent(const lz_thought *thought, const lz_wants *self)
+{
+    return self->steps.count > 0 &&
+           lz_absent_argument(thought->view.standings, &self->steps.items[0]) != LZ_NOTHING;
+}
+
 static void settle_step(lz_thought *thought, lz_wants *self)
 {
     lz_progress *progress = &self->progress;
@@ -160,7 +167,9 @@ static void settle_step(lz_thought *thought, lz_wants *self)
     lz_text why = {0};
     lz_write_action(&why, thought->story, &self->steps.items[0]);
     lz_text_add(&why, " failed, and it does not know why");
-    retry_or_drop(thought, self, progress->stale || action->chance < LZ_NUMBER_ONE,
+    retry_or_drop(thought, self,
+                  progress->stale || action->chance < LZ_NUMBER_ONE ||
+                      needs_the_absent(thought, self),
                   lz_text_string(&why));
     LZ_FREE(&why);
 }
@@ -186,8 +195,9 @@ static bool pursue(lz_thought *thought, lz_wants *self, const lz_aim *aim)
     if (aim == NULL || progress->ticket != LZ_NONE) {
         return true;
     }
-    if (self->steps.count == 0 || !believes_possible(thought, &self->steps.items[0])) {
-        retry_or_drop(thought, self, progress->stale,
+    if (self->steps.count == 0 || needs_the_absent(thought, self) ||
+        !believes_possible(thought, &self->steps.items[0])) {
+        retry_or_drop(thought, self, progress->stale || needs_the_absent(thought, self),
                       "its plan did not have the effect that it expected");
         return false;
     }
@@ -251,6 +261,12 @@ static void release(void *state)
     LZ_FREE(&self->steps);
 }
 
-const lz_decider lz_want_decider = {
-    sizeof(lz_wants), serves,  receive, 1U << LZ_MAIL_PLAN | 1U << LZ_MAIL_DID, think, ended,
-    snapshot,         restore, release};
+const lz_decider lz_want_decider = {sizeof(lz_wants),
+                                    serves,
+                                    receive,
+                                    LZ_LETTER(LZ_MAIL_PLAN) | LZ_LETTER(LZ_MAIL_DID),
+                                    think,
+                                    ended,
+                                    snapshot,
+                                    restore,
+                                    release};

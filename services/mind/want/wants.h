@@ -43,8 +43,12 @@ bool lz_aim_holds(const lz_thought *thought, const lz_aim *aim);
 /// Fires the production rules, and takes up again the aims whose circumstances have changed.
 void lz_aims_update(lz_thought *thought, lz_wants *wants);
 
-/// Forgets the aims that hold, and returns the one to pursue, or NULL.
+/// Forgets the aims that hold or are about one who has gone, and returns the one to pursue, or
+/// NULL.
 lz_aim *lz_aims_pick(const lz_thought *thought, lz_wants *wants);
+
+/// Forgets the aims that are about any of the values, and returns whether there were any.
+bool lz_aims_forget(lz_wants *wants, const lz_ids *values);
 
 /// The aim that `progress` is about, or NULL.
 lz_aim *lz_aims_current(lz_wants *wants);

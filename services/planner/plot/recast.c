@@ -183,6 +183,7 @@ static void add_free(lz_recast *recast, const lz_story *story, uint32_t index,
     for (uint32_t object = 0; object < (arity > 0 ? story->named_objects : 1); object++) {
         lz_value first = arity > 0 ? lz_object_value(object) : LZ_NOTHING;
         if (arity > 0 && (!lz_story_is_a(story, first, action->signature.kinds[0]) ||
+                          lz_is_absent(&recast->standings, object) ||
                           (action->has_performer && !lz_plot_directs(story, object)))) {
             continue;
         }
@@ -193,8 +194,8 @@ static void add_free(lz_recast *recast, const lz_story *story, uint32_t index,
     }
 }
 
-lz_recast lz_recast_make(const lz_story *story, uint32_t outcome, const lz_terms *kept,
-                         const lz_terms *banned)
+lz_recast lz_recast_make(const lz_story *story, uint32_t outcome, const lz_terms *facts,
+                         const lz_terms *kept, const lz_terms *banned)
 {
     lz_recast recast = {*story};
     lz_story blank = {0};
@@ -205,6 +206,13 @@ lz_recast lz_recast_make(const lz_story *story, uint32_t outcome, const lz_terms
     for (uint32_t i = 0; i < story->predicates.count; i++) {
         LZ_PUSH(&recast.story.predicates, story->predicates.items[i]);
         LZ_PUSH(&recast.story.layouts, story->layouts.items[i]);
+    }
+    for (uint32_t i = 0; i < facts->count; i++) {
+        uint32_t object = lz_value_object(facts->items[i].args[0]);
+        if (facts->items[i].head == lz_relation(LZ_PREDICATE_ABSENT, false) &&
+            object < story->named_objects) {
+            lz_standing_set(&recast.standings, object, LZ_ABSENT);
+        }
     }
     lz_test last = {LZ_TEST_PRESENT, {LZ_NONE}};
     for (uint32_t i = 0; i < kept->count; i++) {
@@ -240,5 +248,6 @@ void lz_recast_free(lz_recast *recast)
     LZ_FREE(&recast->story.wants);
     LZ_FREE(&recast->origins);
     LZ_FREE(&recast->facts);
+    LZ_FREE(&recast->standings);
     lz_arena_free(&recast->arena);
 }

@@ -15,10 +15,11 @@ typedef struct lz_recast {
     LZ_ARRAY(lz_repair_step) origins; // By action. The planner chooses each LZ_NOTHING.
     lz_terms facts;                   // To add to the question's.
     lz_arena arena;
+    lz_standings standings; // Who is absent, by the request's facts. No step is theirs.
 } lz_recast;
 
-lz_recast lz_recast_make(const lz_story *story, uint32_t outcome, const lz_terms *kept,
-                         const lz_terms *banned);
+lz_recast lz_recast_make(const lz_story *story, uint32_t outcome, const lz_terms *facts,
+                         const lz_terms *kept, const lz_terms *banned);
 
 /// The step of the original story for an action of the recast one.
 lz_repair_step lz_recast_step(const lz_recast *recast, const lz_term *action);

@@ -23,10 +23,13 @@ static bool pose(lz_plan_question *question, const lz_story *story, const lz_rec
     }
     lz_terms_sort_unique(facts);
     lz_words body = {0};
-    lz_words_put(&body, story->named_objects);
+    lz_words_put(&body, 0);
     for (uint32_t object = 0; object < story->named_objects; object++) {
-        lz_words_put(&body, lz_object_value(object));
+        if (!lz_is_absent(&recast->standings, object)) {
+            lz_words_put(&body, lz_object_value(object));
+        }
     }
+    body.items[0] = body.count - 1;
     lz_words_put_terms(&body, facts);
     lz_mail mail = {LZ_MAIL_PLAN_REQUEST, LZ_NONE, LZ_RECAST_ASKER,
                     lz_reader_over(body.items, body.count)};
@@ -64,7 +67,7 @@ void lz_repair_answer(const lz_story *story, lz_mail *mail, lz_outbox *outbox)
     lz_adviser *adviser = lz_adviser_create(&recast.story, 0);
     lz_advice advice = {.finding = LZ_FINDING_NO_PLAN, .reason = "the request is malformed"};
     if (!mail->body.failed && story->plot != NULL && request.outcome < story->plot->outcome_count) {
-        recast = lz_recast_make(story, request.outcome, &kept, &banned);
+        recast = lz_recast_make(story, request.outcome, &facts, &kept, &banned);
         if (pose(&question, story, &recast, &facts)) {
             advice = lz_adviser_answer(adviser, &question);
         }

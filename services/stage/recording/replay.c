@@ -8,11 +8,11 @@
 static bool apply_input(const lz_story *story, lz_stage *stage, const char *text)
 {
     json_t *request = json_loads(text, 0, NULL);
-    lz_job_header errand;
+    lz_job_header errand = {LZ_JOB_ANSWER};
     json_t *reply = lz_request_is_input(request)
                         ? lz_desk_answer(&(lz_desk){story, stage}, request, &errand)
                         : NULL;
-    bool taken = json_is_true(json_object_get(reply, "ok"));
+    bool taken = json_is_true(json_object_get(reply, "ok")) || errand.kind == LZ_JOB_STEP;
     json_decref(reply);
     json_decref(request);
     return taken;

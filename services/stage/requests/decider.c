@@ -71,7 +71,7 @@ static json_t *read_goal(const lz_desk *desk, const json_t *given, lz_term *goal
     json_t *error = NULL;
     for (uint32_t i = 0; error == NULL && i < signature->arity; i++) {
         uint32_t kind = signature->kinds[i] != LZ_NONE ? signature->kinds[i] : LZ_KIND_THING;
-        error = lz_request_value(story, json_array_get(args, i), kind, &goal->args[i]);
+        error = lz_request_value(desk, json_array_get(args, i), kind, &goal->args[i]);
     }
     return error;
 }

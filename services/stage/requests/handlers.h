@@ -21,3 +21,22 @@ lz_request_handler lz_on_story, lz_on_find, lz_on_files;
 
 // player.c
 lz_request_handler lz_on_do, lz_on_autoplay, lz_on_choose;
+
+// steps.c
+lz_request_handler lz_on_hello, lz_on_step, lz_on_result, lz_on_objectives;
+/// The rest of a `do` that has a `status`.
+json_t *lz_report_deed(const lz_desk *desk, const json_t *request, const lz_term *action);
+
+// cast.c
+lz_request_handler lz_on_spawn, lz_on_remove, lz_on_detail, lz_on_take, lz_on_release,
+    lz_on_characters;
+
+// facts.c
+lz_request_handler lz_on_facts, lz_on_believe, lz_on_perceive;
+
+// aims.c
+lz_request_handler lz_on_pursue, lz_on_persona;
+
+// requests.c
+/// Answers one of a step's inputs, which is recorded only as a part of the step.
+lz_request_handler lz_on_input;

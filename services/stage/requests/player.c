@@ -1,8 +1,9 @@
 // What the player does and chooses.
 #include "stage/requests/handlers.h"
 
-json_t *lz_request_read_act(const lz_story *story, const json_t *request, lz_term *action)
+json_t *lz_request_read_act(const lz_desk *desk, const json_t *request, lz_term *action)
 {
+    const lz_story *story = desk->story;
     json_t *error = lz_request_look_up(json_object_get(request, "action"), &story->action_names,
                                        "action", &action->head);
     if (error != NULL) {
@@ -17,12 +18,14 @@ json_t *lz_request_read_act(const lz_story *story, const json_t *request, lz_ter
     }
     for (uint32_t i = 0; i < signature->arity; i++) {
         error =
-            lz_request_value(story, json_array_get(args, i), signature->kinds[i], &action->args[i]);
+            lz_request_value(desk, json_array_get(args, i), signature->kinds[i], &action->args[i]);
         if (error != NULL) {
             return error;
         }
     }
-    const char *refusal = lz_story_forbids(story, action);
+    bool is_taken =
+        (lz_stage_standing(desk->stage, lz_value_object(action->args[0])) & LZ_TAKEN) != 0;
+    const char *refusal = is_taken ? NULL : lz_story_forbids(story, action);
     if (refusal != NULL) {
         return lz_reply_error("forbidden", "cannot do '%s': %s", signature->name, refusal);
     }
@@ -32,9 +35,12 @@ json_t *lz_request_read_act(const lz_story *story, const json_t *request, lz_ter
 json_t *lz_on_do(const lz_desk *desk, const json_t *request)
 {
     lz_term action = {0};
-    json_t *error = lz_request_read_act(desk->story, request, &action);
+    json_t *error = lz_request_read_act(desk, request, &action);
     if (error != NULL) {
         return error;
+    }
+    if (json_object_get(request, "status") != NULL) {
+        return lz_report_deed(desk, request, &action);
     }
     return json_pack("{sbsI}", "ok", true, "id", (json_int_t)lz_stage_do(desk->stage, &action));
 }
@@ -52,7 +58,7 @@ json_t *lz_on_autoplay(const lz_desk *desk, const json_t *request)
     }
     if (!lz_story_role(desk->story, character)->played) {
         return lz_reply_error("forbidden", "'%s' is not a played character",
-                              lz_symbols_name(&desk->story->object_names, character));
+                              lz_names_get(lz_stage_names(desk->stage), desk->story, character));
     }
     lz_stage_autoplay(desk->stage, character, !json_is_false(on));
     return lz_reply_ok();

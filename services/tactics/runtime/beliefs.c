@@ -49,7 +49,8 @@ lz_abl_value lz_abl_read_belief(lz_abl_context *context, uint32_t predicate,
         is_ground &= wanted.args[i] != LZ_NOTHING;
     }
     lz_walk walk = lz_abl_walk_beliefs(context, &wanted, (1U << shape->arity) - 1);
-    bool found = is_ground && lz_walk_next(&walk);
+    bool found = is_ground && lz_walk_next(&walk) &&
+                 !lz_view_hides(&context->character->troupe->setup.beliefs, &walk.entry.fact);
     if (!shape->is_quantity) {
         return lz_abl_boolean(found);
     }

@@ -92,6 +92,28 @@ void lz_troupe_stop(lz_troupe *troupe, uint32_t who, uint32_t intention)
     lz_abl_wake(character); // Its turn collects what the goal leaves.
 }
 
+static bool is_given(const lz_abl_node *goal)
+{
+    return goal->extra != NULL && (goal->extra->intention.id != LZ_NONE ||
+                                   (goal->extra->joint != NULL && goal->extra->joint->is_invited));
+}
+
+void lz_troupe_rest(lz_troupe *troupe, uint32_t who, bool rests)
+{
+    lz_abl_character *character = lz_abl_find_character(troupe, who);
+    for (lz_abl_node *next = character != NULL ? character->root->first : NULL; next != NULL;) {
+        lz_abl_node *goal = next;
+        next = goal->next;
+        if (rests && is_given(goal)) {
+            lz_abl_remove(character, goal);
+        } else if (rests || goal->pauses > 0) {
+            goal->pauses = rests ? goal->pauses + 1 : goal->pauses - 1;
+            lz_abl_refresh_frozen(character, goal);
+        }
+        lz_abl_wake(character);
+    }
+}
+
 void lz_abl_reach_deadline(lz_abl_character *character, lz_abl_node *goal)
 {
     if (goal->extra->is_leaving) {

@@ -149,6 +149,9 @@ static bool find_belief(lz_abl_context *context, const lz_abl_term *term, const 
     bool is_unset = asks_number && mask == (1U << arity) - 1;
     lz_walk walk = lz_abl_walk_beliefs(context, &wanted, mask);
     while (lz_walk_next(&walk) && lz_abl_work(context, 1, term->span)) {
+        if (lz_view_hides(&troupe->setup.beliefs, &walk.entry.fact)) {
+            continue;
+        }
         if (fact_passes(context, term, &walk.entry.fact) && solve(context, rest)) {
             return true;
         }
