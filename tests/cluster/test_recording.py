@@ -1,5 +1,6 @@
 import contextlib
 import os
+import pathlib
 import resource
 import signal
 import sqlite3
@@ -84,6 +85,41 @@ class Recording(ClusterTest):
         self.sql("PRAGMA user_version = 1")
         os.truncate(self.file, 9000)
         self.assertEqual(lazzi("replay", self.file).returncode, 2)
+
+    def test_damaged_recording_is_reported_and_its_good_part_can_carry_on(self):
+        flags = ("--scenario", "baseline", "--fast", "--embedded", "--quiet", "--ticks", "2000")
+        whole, mended = self.folder / "whole", self.folder / "mended"
+        lazzi("run", KIDNAP, *flags, "--record", self.file, "--trace", whole)
+        sound = pathlib.Path(self.file).read_bytes()
+        # The rows of the later ticks lie towards the end of the file, before the last snapshot.
+        [(digest,)] = self.sql("SELECT digest FROM ticks WHERE tick = 1999")
+        page = sound.rindex(digest.to_bytes(8, "big", signed=True)) // 4096 * 4096
+        for number, damaged in enumerate([sound[:page], sound[:page] + bytes(len(sound) - page)]):
+            pathlib.Path(self.file).write_bytes(damaged)
+            for words in [("replay", self.file), ("run", "--resume", self.file, "--embedded")]:
+                outcome = lazzi(*words)
+                self.assertEqual(outcome.returncode, 2)
+                self.assertIn("damaged or cut short", outcome.stderr)
+            self.assertEqual(pathlib.Path(self.file).read_bytes(), damaged)
+            good = self.folder / f"good{number}"
+            self.assertRegex(lazzi("replay", self.file, "--salvage", good).stdout, r"tick 1\d{3} ")
+            self.assertIn("exists", lazzi("replay", self.file, "--salvage", good).stderr)
+            lazzi("run", "--resume", good, *flags[2:], "--trace", mended)
+            self.assertEqual(mended.read_bytes(), whole.read_bytes())
+
+    def test_old_snapshots_are_thinned_evenly_by_number_and_by_size(self):
+        flags = ("--embedded", "--fast", "--quiet", "--ticks")
+        lazzi("run", GUILD, *flags, "600", "--record", self.file)
+        for table, values in [("snapshots", "0, 1"), ("snapshot_parts", "x'00'")]:
+            self.sql(f"INSERT OR IGNORE INTO {table} SELECT take, tick, {values} FROM ticks")
+        for end, size, count in [(601, 1, 256), (602, 50 << 20, 11)]:
+            self.sql(f"UPDATE snapshots SET size = {size}")
+            lazzi("run", "--resume", self.file, *flags, str(end))
+            ticks = [tick for (tick,) in self.sql("SELECT tick FROM snapshots ORDER BY tick")]
+            self.assertEqual((len(ticks), ticks[0], ticks[-2:]), (count, 0, [end - 1, end]))
+            gaps = [late - early for early, late in zip(ticks, ticks[1:])]
+            self.assertLessEqual(max(gaps), 2.5 * end / count)
+            self.assertEqual(len(self.sql("SELECT DISTINCT tick FROM snapshot_parts")), count)
 
     def test_full_disk_stops_the_run_and_keeps_what_was_good(self):
         def limit():

@@ -218,6 +218,20 @@ static const char *check_format(sqlite3 *database)
     return problem;
 }
 
+// Reads the ends of the tables, where a run would add to them. Checking all of a long recording
+// would hold up a recovery, and damage further back is found if it is ever read.
+static const char *check_ends(sqlite3 *database)
+{
+    int code = sqlite3_exec(database,
+                            "SELECT * FROM ticks ORDER BY take DESC, tick DESC LIMIT 1;"
+                            "SELECT * FROM inputs ORDER BY take DESC, tick DESC LIMIT 1;"
+                            "SELECT * FROM inputs WHERE reply IS NOT NULL ORDER BY take DESC LIMIT 1;"
+                            "SELECT max(rowid) FROM snapshot_parts;"
+                            "SELECT * FROM snapshots; SELECT * FROM notes",
+                            NULL, NULL, NULL);
+    return code == SQLITE_OK ? NULL : lz_sql_problem(code);
+}
+
 lz_recording *lz_recording_open(const char *path, uint32_t take, bool to_resume, lz_bundle *bundle,
                                 lz_premise *premise, lz_diags *diags)
 {
@@ -234,6 +248,7 @@ lz_recording *lz_recording_open(const char *path, uint32_t take, bool to_resume,
     recording->database =
         problem == NULL ? lz_recording_connect(recording, to_resume, &problem) : NULL;
     problem = problem == NULL ? check_format(recording->database) : problem;
+    problem = problem == NULL && to_resume ? check_ends(recording->database) : problem;
     if (problem == NULL && !lz_take_read(recording, take, bundle, premise, diags)) {
         problem = "it is damaged or cut short";
     }
