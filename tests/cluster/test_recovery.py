@@ -17,6 +17,7 @@ import zmq
 from cluster import GUILD, LAZZI, PATIENCE_S, ROOT, ClusterTest, has_ended, lazzi
 
 TOWN = str(ROOT / "configs/town.yaml")
+INN = str(ROOT / "configs/inn.yaml")
 SERVICES = ["world", "perception", "director", "mind", "tactics", "argument", "planner"]
 SLOW = os.environ.get("LAZZI_SLOW") == "1"
 HELLO, BYE, READY, JOBS, PULSE = 0, 1, 3, 4, 7
@@ -123,6 +124,34 @@ class Launched(RecoveryTest):
         self.assertEqual(line, event)
         self.assertEqual(self.sql("SELECT count(*) FROM inputs"), [(2,)])
         self.assert_trace_is_undisturbed()
+
+    def play_game(self, victims):
+        """Steps a game's world, killing a process while each of some steps is on its way."""
+        self.start(INN, "--listen", "tcp://127.0.0.1:*", "--snapshot-every", "4")
+        self.ask("hello", acts=["go", "greet"])
+        inputs = [{"type": "spawn", "role": "guest", "character": "bob"},
+                  {"type": "perceive", "character": "keeper", "subjects": ["player"]},
+                  {"type": "facts", "facts": ["raining"]}]
+        replies = []
+        for number in range(1, 7):
+            step = {"step": number, "ticks": 3, "inputs": inputs, "events": [""]}
+            for pid in self.pids(victims.get(number)):
+                unheard = self.connect(zmq.DEALER, self.endpoint)
+                unheard.send(msgpack.packb({"type": "step", **step}))
+                self.insist("status")
+                os.kill(pid, signal.SIGKILL)
+            replies.append(self.insist("step", **step))
+            inputs = [{"type": "result", "id": act["id"], "status": "succeeded"}
+                      for act in replies[-1]["acts"]]
+        status = self.await_status(lambda now: now["recoveries"] == len(victims))
+        self.assertEqual(status["tick"], 18)
+        self.stop(self.process)
+        return replies
+
+    def test_game_gets_the_same_replies_to_its_steps(self):
+        calm = self.play_game({})
+        self.assertTrue(any(reply["acts"] for reply in calm))
+        self.assertEqual(self.play_game({1: "stage", 2: "world", 4: "stage", 5: "mind"}), calm)
 
     def test_run_resumed_after_a_kill_of_everything_mends_its_trace(self):
         self.start(TOWN, "--characters", "20", *self.outputs, "--fast", "--snapshot-every", "20")

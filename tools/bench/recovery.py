@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""Times recoveries of the town near their worst: each fault strikes shortly before a snapshot is due.
+"""Times recoveries of the town near their worst, shortly before a snapshot is due.
 
 Usage: tools/bench/recovery.py CHARACTERS
 A time runs from the signal until a client sees a later tick than any before it.

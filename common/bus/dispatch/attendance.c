@@ -91,6 +91,12 @@ static void log_change(const lz_dispatcher *self, const lz_attendee *attendee, c
     }
 }
 
+static bool is_sender(const lz_dispatcher *self, const lz_text *address)
+{
+    return address->count == self->address.count &&
+           memcmp(address->items, self->address.items, address->count) == 0;
+}
+
 // Answers the sender of the incoming frame, who is not an attendee.
 static void answer_stranger(lz_dispatcher *self, lz_frame_kind kind, const char *text)
 {
@@ -124,6 +130,7 @@ static bool supersede(lz_dispatcher *self, const lz_hello *hello)
             continue;
         }
         if (self->incoming.stamp.attempt <= each->stamp.attempt) {
+            each->silent_ms = 0; // A long story may still be on its way to it.
             return false;
         }
         lz_dispatch_lose(each, LZ_CUT_OFF);
@@ -167,9 +174,14 @@ static void greet(lz_dispatcher *self, lz_reader body)
             lz_text_printf(&refusal, "the service has %d workers already", WORKERS_MAX);
         }
     }
-    if (refusal.count > 0) {
+    // A worker that has waited long for a stage says hello many times over.
+    if (refusal.count > 0 && !is_sender(self, &self->last_refused)) {
+        self->last_refused.count = 0;
+        lz_text_add_bytes(&self->last_refused, self->address.items, self->address.count);
         lz_log_write(self->setup.log, LZ_LOG_WARNING, "A worker on %s was refused: %s.", host,
                      lz_text_string(&refusal));
+    }
+    if (refusal.count > 0) {
         answer_stranger(self, LZ_FRAME_BYE, lz_text_string(&refusal));
     }
     LZ_FREE(&refusal);
@@ -183,8 +195,7 @@ static lz_attendee *find_sender(const lz_dispatcher *self)
         lz_attendee *each = self->attendees.items[i];
         if (each->stamp.ticket == self->incoming.stamp.ticket && !each->is_lost &&
             each->stamp.attempt == self->incoming.stamp.attempt &&
-            each->address.count == self->address.count &&
-            memcmp(each->address.items, self->address.items, self->address.count) == 0) {
+            is_sender(self, &each->address)) {
             return each;
         }
     }
@@ -232,7 +243,7 @@ static void handle_incoming(lz_dispatcher *self)
     }
 }
 
-void lz_dispatch_ping(lz_dispatcher *self)
+static void ping_all(lz_dispatcher *self)
 {
     self->ping_at_ms = self->now_ms + PING_MS;
     for (uint32_t i = 0; i < self->attendees.count; i++) {
@@ -318,7 +329,7 @@ bool lz_dispatcher_pump(lz_dispatcher *self)
         handle_incoming(self);
     }
     if (self->now_ms >= self->ping_at_ms) {
-        lz_dispatch_ping(self);
+        ping_all(self);
     }
     call_the_roll(self, passed_ms < LISTENING_MS ? passed_ms : 0);
     lz_dispatcher_flush(self);
@@ -352,7 +363,11 @@ void lz_dispatcher_missing(const lz_dispatcher *self, lz_text *names)
 {
     const char *comma = "";
     for (lz_service service = LZ_WORLD; service < LZ_STAGE; service++) {
-        if (count_crew(self, &(lz_hello){service}, false) == 0) {
+        bool is_there = false;
+        for (uint32_t i = 0; i < self->attendees.count; i++) {
+            is_there |= is_same_crew(&self->attendees.items[i]->hello, &(lz_hello){service});
+        }
+        if (!is_there) {
             lz_text_printf(names, "%s%s", comma, lz_service_name(service));
             comma = ", ";
         }

@@ -4,12 +4,12 @@
 #include "wire/reply.h"
 
 #include <stdarg.h>
+#include <string.h>
 
 enum {
     TURN_MS = 100,
     // One fewer than would stop the run, so that no client's request can do that.
     ERRAND_DEATHS_MAX = LZ_DEATHS_MAX - 1,
-    REASON_MAX_BYTES = 1024,
 };
 
 static bool is_empty(const lz_job_queue *queue)
@@ -20,8 +20,11 @@ static bool is_empty(const lz_job_queue *queue)
 static lz_job *take(lz_job_queue *queue)
 {
     lz_job *job = queue->jobs.items[queue->first++].job;
-    if (is_empty(queue)) {
-        queue->first = queue->jobs.count = 0;
+    uint32_t left = queue->jobs.count - queue->first;
+    if (left <= queue->first) {
+        memcpy(queue->jobs.items, queue->jobs.items + queue->first, left * sizeof(lz_queued_job));
+        queue->first = 0;
+        queue->jobs.count = left;
     }
     return job;
 }
@@ -33,13 +36,11 @@ static bool is_errand(const lz_job *job)
 
 void lz_dispatcher_fail(lz_dispatcher *self, const char *format, ...)
 {
-    char reason[REASON_MAX_BYTES];
-    va_list values;
-    va_start(values, format);
-    vsnprintf(reason, sizeof reason, format, values);
-    va_end(values);
     if (self->failure.count == 0) {
-        lz_text_add(&self->failure, reason);
+        va_list values;
+        va_start(values, format);
+        lz_text_vprintf(&self->failure, format, values);
+        va_end(values);
     }
 }
 
@@ -252,6 +253,7 @@ void lz_dispatcher_destroy(lz_dispatcher **dispatcher)
     LZ_FREE(&self->held.jobs);
     LZ_FREE(&self->attendees);
     LZ_FREE(&self->address);
+    LZ_FREE(&self->last_refused);
     LZ_FREE(&self->incoming.body);
     LZ_FREE(&self->failure);
     free(self);

@@ -57,6 +57,7 @@ struct lz_dispatcher {
     LZ_ARRAY(lz_attendee *) attendees;
     uint32_t tickets;
     int64_t ping_at_ms;
+    lz_text last_refused; // An address.
     lz_death last_deaths[LZ_WORKER_SERVICES];
 
     // balance.c
@@ -83,7 +84,6 @@ void lz_dispatch_wait(lz_dispatcher *self, int64_t began_ms);
 
 // attendance.c
 void lz_dispatch_lose(lz_attendee *attendee, lz_loss_cause cause);
-void lz_dispatch_ping(lz_dispatcher *self);
 /// Whether it is a process's main connection, is ready for the service's jobs, and is staying.
 bool lz_attendee_serves(const lz_attendee *attendee, lz_service service);
 /// Whether it is leaving, and another can do its work.

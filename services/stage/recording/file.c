@@ -222,13 +222,14 @@ static const char *check_format(sqlite3 *database)
 // would hold up a recovery, and damage further back is found if it is ever read.
 static const char *check_ends(sqlite3 *database)
 {
-    int code = sqlite3_exec(database,
-                            "SELECT * FROM ticks ORDER BY take DESC, tick DESC LIMIT 1;"
-                            "SELECT * FROM inputs ORDER BY take DESC, tick DESC LIMIT 1;"
-                            "SELECT * FROM inputs WHERE reply IS NOT NULL ORDER BY take DESC LIMIT 1;"
-                            "SELECT max(rowid) FROM snapshot_parts;"
-                            "SELECT * FROM snapshots; SELECT * FROM notes",
-                            NULL, NULL, NULL);
+    int code =
+        sqlite3_exec(database,
+                     "SELECT * FROM ticks ORDER BY take DESC, tick DESC LIMIT 1;"
+                     "SELECT * FROM inputs ORDER BY take DESC, tick DESC LIMIT 1;"
+                     "SELECT * FROM inputs WHERE reply IS NOT NULL ORDER BY take DESC LIMIT 1;"
+                     "SELECT max(rowid) FROM snapshot_parts;"
+                     "SELECT * FROM snapshots; SELECT * FROM notes",
+                     NULL, NULL, NULL);
     return code == SQLITE_OK ? NULL : lz_sql_problem(code);
 }
 

@@ -85,5 +85,5 @@ bool lz_scribe_write(lz_scribe *scribe, sqlite3 *database, sqlite3_stmt *stateme
 void lz_scribe_settle(lz_scribe *scribe);
 
 // snapshots.c
-/// For the scribe's thread. It also thins out the older ones.
-void lz_snapshot_write(lz_scribe *scribe, uint32_t tick, const lz_words *words);
+/// For the scribe's thread. It also thins out the older ones, to `bytes_max` in all.
+void lz_snapshot_write(lz_scribe *scribe, uint32_t tick, const lz_words *words, int64_t bytes_max);

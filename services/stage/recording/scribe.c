@@ -61,10 +61,11 @@ static void *run_scribe(void *context)
         if (scribe->snapshot.count > 0) {
             lz_words snapshot = scribe->snapshot;
             uint32_t tick = scribe->snapshot_tick;
+            int64_t bytes_max = scribe->snapshot_bytes_max;
             scribe->snapshot = (lz_words){0};
             scribe->is_writing_snapshot = true;
             pthread_mutex_unlock(&scribe->desk);
-            lz_snapshot_write(scribe, tick, &snapshot);
+            lz_snapshot_write(scribe, tick, &snapshot, bytes_max);
             LZ_FREE(&snapshot);
             pthread_mutex_lock(&scribe->desk);
             scribe->is_writing_snapshot = false;
@@ -100,8 +101,6 @@ bool lz_scribe_start(lz_recording *recording, const char **problem)
 {
     lz_scribe *scribe = &recording->scribe;
     scribe->take = recording->take;
-    scribe->snapshot_bytes_max =
-        (int64_t)(recording->is_temporary ? TEMPORARY_SNAPSHOT_MB_MAX : SNAPSHOT_MB_MAX) << 20;
     pthread_mutex_init(&scribe->pen, NULL);
     pthread_mutex_init(&scribe->desk, NULL);
     pthread_cond_init(&scribe->changed, NULL);
@@ -194,6 +193,8 @@ bool lz_recording_add_snapshot(lz_recording *recording, lz_stage *stage)
     LZ_FREE(&scribe->snapshot); // One that the disk has had no time for.
     scribe->snapshot = snapshot;
     scribe->snapshot_tick = lz_stage_now(stage);
+    scribe->snapshot_bytes_max =
+        (int64_t)(recording->is_temporary ? TEMPORARY_SNAPSHOT_MB_MAX : SNAPSHOT_MB_MAX) << 20;
     pthread_cond_broadcast(&scribe->changed);
     pthread_mutex_unlock(&scribe->desk);
     return true;

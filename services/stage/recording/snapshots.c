@@ -37,7 +37,7 @@ static int64_t seal_of(const void *bytes, size_t length)
     return seal;
 }
 
-static bool make_room(lz_scribe *scribe, uint32_t tick, size_t size)
+static bool make_room(lz_scribe *scribe, uint32_t tick, int64_t bytes_left)
 {
     sqlite3 *database = scribe->database;
     bool well =
@@ -45,9 +45,8 @@ static bool make_room(lz_scribe *scribe, uint32_t tick, size_t size)
                         lz_sql(database, "DELETE FROM snapshots WHERE take = ? AND tick = ?", "ii",
                                scribe->take, (int64_t)tick));
     for (int rows = 1; well && rows > 0; rows = sqlite3_changes(database)) {
-        well = lz_scribe_write(scribe, database,
-                               lz_sql(database, thin_out, "ii", (int64_t)SNAPSHOTS_MAX,
-                                      scribe->snapshot_bytes_max - (int64_t)size));
+        well = lz_scribe_write(
+            scribe, database, lz_sql(database, thin_out, "ii", (int64_t)SNAPSHOTS_MAX, bytes_left));
     }
     for (int rows = 1; well && rows > 0; rows = sqlite3_changes(database)) {
         well = lz_scribe_write(scribe, database, lz_sql(database, sweep, ""));
@@ -57,12 +56,12 @@ static bool make_room(lz_scribe *scribe, uint32_t tick, size_t size)
 }
 
 // It counts once its row follows its last part.
-void lz_snapshot_write(lz_scribe *scribe, uint32_t tick, const lz_words *words)
+void lz_snapshot_write(lz_scribe *scribe, uint32_t tick, const lz_words *words, int64_t bytes_max)
 {
     sqlite3 *database = scribe->database;
     const char *bytes = (const char *)words->items;
     size_t size = words->count * sizeof *words->items;
-    bool written = make_room(scribe, tick, size);
+    bool written = make_room(scribe, tick, bytes_max - (int64_t)size);
     for (size_t at = 0; written && at < size; at += PART_BYTES) {
         size_t part = size - at < PART_BYTES ? size - at : PART_BYTES;
         written = lz_scribe_write(scribe, database,

@@ -73,8 +73,8 @@ static void add_worker(network *self, lz_service service)
         node *worker = lz_alloc(1, sizeof *worker);
         *worker = (node){self, self->nodes.count, .wakes_at_ms = self->now_ms + roll(self, 400)};
         lz_hello hello = {service, worker->number, errands, {worker->number}};
-        worker->hand.setup = (lz_hand_setup){hello,    "simulated",    send_from_worker, study,
-                                             set_busy, read_stopwatch, worker};
+        worker->hand.setup = (lz_hand_setup){
+            hello, "simulated", send_from_worker, study, set_busy, read_stopwatch, worker};
         LZ_PUSH(&self->nodes, worker);
     }
 }
@@ -137,7 +137,8 @@ static void carry(network *self, packet sent)
         goes = strike(self, sent);
     }
     int64_t *due_ms = &sent.worker->last_due_ms[sent.is_for_stage];
-    for (int copies = roll(self, 100) < REPEATED_IN_A_HUNDRED ? 2 : 1; goes && copies > 0; copies--) {
+    for (int copies = roll(self, 100) < REPEATED_IN_A_HUNDRED ? 2 : 1; goes && copies > 0;
+         copies--) {
         int64_t arrival_ms = self->now_ms + roll(self, 4);
         *due_ms = arrival_ms > *due_ms ? arrival_ms : *due_ms;
         post(self, sent, *due_ms);
