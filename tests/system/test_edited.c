@@ -1,12 +1,12 @@
 // A save loads by name into a story that has been edited since.
 #include "rehearse.h"
-#include "saved_game.h"
+#include "playthrough.h"
 
 #include <string.h>
 
 typedef struct versions {
-    lz_game before;
-    lz_game after;
+    lz_playthrough before;
+    lz_playthrough after;
     lz_text save;
 } versions;
 
@@ -19,33 +19,33 @@ static int set_up(void **state)
 static int tear_down(void **state)
 {
     versions *both = *state;
-    lz_game_free(&both->before);
-    lz_game_free(&both->after);
+    lz_playthrough_free(&both->before);
+    lz_playthrough_free(&both->after);
     LZ_FREE(&both->save);
     free(both);
     return 0;
 }
 
-static uint32_t scenario_of(const lz_game *game)
+static uint32_t scenario_of(const lz_playthrough *game)
 {
     return lz_story_scenario(game->play.story, "s");
 }
 
 static void play_and_save(versions *both, const char *story, const char *map, uint32_t ticks)
 {
-    lz_game_write_story(&both->before, story, map);
-    lz_game_start(&both->before, scenario_of(&both->before), NULL);
-    lz_game_run(&both->before, ticks);
-    lz_game_save(&both->before, &both->save);
+    lz_playthrough_write_story(&both->before, story, map);
+    lz_playthrough_start(&both->before, scenario_of(&both->before), NULL);
+    lz_playthrough_run(&both->before, ticks);
+    lz_playthrough_save(&both->before, &both->save);
 }
 
 // Returns the trace of the ticks after the load.
 static const char *load_into(versions *both, const char *story, const char *map, uint32_t ticks)
 {
-    lz_game_free(&both->after);
-    lz_game_write_story(&both->after, story, map);
-    lz_game_start(&both->after, scenario_of(&both->after), &both->save);
-    lz_game_run(&both->after, ticks);
+    lz_playthrough_free(&both->after);
+    lz_playthrough_write_story(&both->after, story, map);
+    lz_playthrough_start(&both->after, scenario_of(&both->after), &both->save);
+    lz_playthrough_run(&both->after, ticks);
     return lz_text_string(&both->after.trace);
 }
 
@@ -72,14 +72,14 @@ static void test_edit_that_renumbers_everything_keeps_facts_and_sources(void **s
                                   "character zed { at inn. initially wet(Self). }\n"
                                   "character ann { at inn. }\n" INN,
                                   NULL, 2);
-    assert_string_equal(lz_game_report(&both->after),
+    assert_string_equal(lz_playthrough_report(&both->after),
                         "Loaded tick 30 by name, as the story has been edited.");
-    lz_assert_contains(lz_game_part(&both->after, "world"), "[coins,player,2000]");
-    lz_assert_contains(lz_game_part(&both->after, "mind/ann"), "[[rude,player],event,player,3]");
+    lz_assert_contains(lz_playthrough_part(&both->after, "world"), "[coins,player,2000]");
+    lz_assert_contains(lz_playthrough_part(&both->after, "mind/ann"), "[[rude,player],event,player,3]");
     lz_assert_contains(trace, "{tick:30,kind:fact,fact:at(zed, inn),holds:true}");
-    lz_assert_contains(lz_game_part(&both->after, "mind/ann"), "[[wet,zed],seen,null,30]");
-    lz_assert_contains(lz_game_part(&both->after, "mind/zed"), "[[at,ann,inn],seen,null,30]");
-    assert_lacks(lz_game_part(&both->after, "mind/zed"), "rude");
+    lz_assert_contains(lz_playthrough_part(&both->after, "mind/ann"), "[[wet,zed],seen,null,30]");
+    lz_assert_contains(lz_playthrough_part(&both->after, "mind/zed"), "[[at,ann,inn],seen,null,30]");
+    assert_lacks(lz_playthrough_part(&both->after, "mind/zed"), "rude");
 }
 
 static void test_edit_reports_what_has_no_place_any_more(void **state)
@@ -90,13 +90,13 @@ static void test_edit_reports_what_has_no_place_any_more(void **state)
               "inn: place. character player { played. at inn. } character bob { at inn. }\n"
               "public coins(character, place): number.",
               NULL, 1);
-    const char *report = lz_game_report(&both->after);
+    const char *report = lz_playthrough_report(&both->after);
     lz_assert_contains(report, "dropped characters (1): the story has no character 'ann'");
     lz_assert_contains(report, "dropped facts (1): the story has no 'yard'");
     lz_assert_contains(report, "dropped facts (1): 'coins' takes other arguments now");
     lz_assert_contains(report, "dropped beliefs (1): the story has no predicate 'rude'");
     lz_assert_contains(report, "dropped scenarios (1): the story has no scenario 's'");
-    lz_assert_contains(lz_game_part(&both->after, "world"), "facts:[[at,player,inn],[at,bob,inn]]");
+    lz_assert_contains(lz_playthrough_part(&both->after, "world"), "facts:[[at,player,inn],[at,bob,inn]]");
 }
 
 static void test_edit_of_the_opening_changes_only_what_play_has_not(void **state)
@@ -111,9 +111,9 @@ static void test_edit_of_the_opening_changes_only_what_play_has_not(void **state
                   "initially coins(player) = 50, coins(ann) = 50.",
               NULL, 1);
     lz_assert_contains(
-        lz_game_part(&both->after, "world"),
+        lz_playthrough_part(&both->after, "world"),
         "facts:[[at,player,inn],[at,ann,yard],[coins,player,3000],[coins,ann,50000]]");
-    const char *ann = lz_game_part(&both->after, "mind/ann");
+    const char *ann = lz_playthrough_part(&both->after, "mind/ann");
     lz_assert_contains(ann, "[[fresh],story,null,30]");
     lz_assert_contains(ann, "[[at,ann,yard],");
     assert_lacks(ann, "[old]");
@@ -141,12 +141,12 @@ static void test_edit_fires_new_rules_and_no_old_one_again(void **state)
     assert_lacks(trace, "kind:feeling");
 
     // The anger has gone on fading as if nothing had happened.
-    lz_game_run(&both->before, 30);
+    lz_playthrough_run(&both->before, 30);
     lz_text expected = {0};
-    lz_text_add(&expected, strstr(lz_game_part(&both->before, "mind/ann"), "emotions:"));
+    lz_text_add(&expected, strstr(lz_playthrough_part(&both->before, "mind/ann"), "emotions:"));
     *strchr(expected.items, '}') = '\0';
     lz_assert_contains(expected.items, "anger:[");
-    lz_assert_contains(lz_game_part(&both->after, "mind/ann"), expected.items);
+    lz_assert_contains(lz_playthrough_part(&both->after, "mind/ann"), expected.items);
     LZ_FREE(&expected);
 }
 
@@ -162,13 +162,13 @@ static void test_edit_cancels_a_running_act_and_keeps_the_goal_behind_it(void **
     const char *trace = load_into(
         both, "bun: item. " BAKERY "character ann { want baked(Dish) when ordered(Dish). }", NULL,
         40);
-    lz_assert_contains(lz_game_report(&both->after), "\n  cancelled bake(ann, pie)");
+    lz_assert_contains(lz_playthrough_report(&both->after), "\n  cancelled bake(ann, pie)");
     lz_assert_contains(trace, "{tick:20,kind:action,actor:ann,id:1,name:bake,args:[ann,pie],"
                               "status:cancelled");
     lz_assert_contains(trace, "id:2,name:bake,args:[ann,pie],status:succeeded");
 
     load_into(both, BAKERY "character ann { want baked(cake) when ordered(cake). }", NULL, 40);
-    lz_assert_contains(lz_game_report(&both->after),
+    lz_assert_contains(lz_playthrough_report(&both->after),
                        "dropped goals (1): the character has no want for baked(pie)");
 }
 
@@ -217,13 +217,13 @@ static void test_edit_keeps_the_position_of_the_plot(void **state)
                       BEACON "plot alarm { steps bow(gus), oil(gus), ring(gus), light(gus).\n"
                              "  outcome lit, rung. }",
                       NULL, 60);
-    lz_assert_contains(lz_game_report(&both->after), "the plot 'alarm' was edited");
+    lz_assert_contains(lz_playthrough_report(&both->after), "the plot 'alarm' was edited");
     assert_lacks(trace, "name:bow");
     lz_assert_contains(trace, "name:ring,args:[gus],status:succeeded");
     lz_assert_contains(trace, "kind:plot,name:alarm,status:succeeded");
 
     load_into(both, BEACON, NULL, 5);
-    lz_assert_contains(lz_game_report(&both->after), "the story has no plot 'alarm'");
+    lz_assert_contains(lz_playthrough_report(&both->after), "the story has no plot 'alarm'");
 }
 
 static const char corridor[] = "height 2\nwidth 17\nmap\n"
@@ -241,7 +241,7 @@ static void test_walk_saved_halfway_ends_at_its_own_target(void **state)
     versions *both = *state;
     play_and_save(both, WALK, corridor, 22);
     const char *trace = load_into(both, WALK, corridor, 70);
-    lz_assert_contains(lz_game_report(&both->after), "exactly");
+    lz_assert_contains(lz_playthrough_report(&both->after), "exactly");
     lz_assert_contains(trace, "{tick:82,kind:action,actor:ann,id:1,name:go,args:[ann,yard],"
                               "status:succeeded}");
 
@@ -252,7 +252,7 @@ static void test_walk_saved_halfway_ends_at_its_own_target(void **state)
 
     trace = load_into(both, WALK, "height 2\nwidth 17\nmap\nH...@...f.......Y\n........@........\n",
                       99);
-    lz_assert_contains(lz_game_report(&both->after), "positions (1): the map has no floor there");
+    lz_assert_contains(lz_playthrough_report(&both->after), "positions (1): the map has no floor there");
     lz_assert_contains(trace, "id:2,name:go,args:[ann,yard],status:succeeded");
 }
 
@@ -260,12 +260,12 @@ static void test_edit_of_the_rate_keeps_the_times_in_seconds(void **state)
 {
     versions *both = *state;
     play_and_save(both, INN "character ann { at inn. }", NULL, 30);
-    lz_game_write_story(&both->after, INN "character ann { at inn. }", NULL);
+    lz_playthrough_write_story(&both->after, INN "character ann { at inn. }", NULL);
     both->after.play.production.rate = 20;
-    lz_game_start(&both->after, 0, &both->save);
-    assert_string_equal(lz_game_report(&both->after),
+    lz_playthrough_start(&both->after, 0, &both->save);
+    assert_string_equal(lz_playthrough_report(&both->after),
                         "Loaded tick 60 by name, as the rate is another.");
-    lz_assert_contains(lz_game_part(&both->after, "mind/ann"), "[[rude,player],event,player,6]");
+    lz_assert_contains(lz_playthrough_part(&both->after, "mind/ann"), "[[rude,player],event,player,6]");
 }
 
 #define EDIT_TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)

@@ -1,4 +1,4 @@
-#include "saved_game.h"
+#include "playthrough.h"
 
 #include "host/saves/blob.h"
 #include "host/saves/report.h"
@@ -21,7 +21,7 @@ static void add_unquoted(lz_text *out, json_t *document)
 
 static void on_event(void *context, uint32_t tick, const lz_event *event)
 {
-    lz_game *game = context;
+    lz_playthrough *game = context;
     add_unquoted(&game->trace, lz_describe_event(game->play.story, tick, event));
     lz_text_add(&game->trace, "\n");
 }
@@ -36,7 +36,7 @@ static void insist(bool succeeded, lz_diags *diags)
     }
 }
 
-void lz_game_copy_story(lz_game *game, const lz_play *from, const char *more)
+void lz_playthrough_copy_story(lz_playthrough *game, const lz_play *from, const char *more)
 {
     lz_diags diags = {0};
     for (uint32_t i = 0; i < from->bundle.sources.count; i++) {
@@ -52,7 +52,7 @@ void lz_game_copy_story(lz_game *game, const lz_play *from, const char *more)
            &diags);
 }
 
-void lz_game_write_story(lz_game *game, const char *story, const char *map)
+void lz_playthrough_write_story(lz_playthrough *game, const char *story, const char *map)
 {
     lz_diags diags = {0};
     lz_bundle_add(&game->play.bundle, "test.play", story, strlen(story), &diags);
@@ -62,7 +62,7 @@ void lz_game_write_story(lz_game *game, const char *story, const char *map)
     insist(lz_play_prepare(&game->play, 1, 10, LZ_NONE, &diags), &diags);
 }
 
-void lz_game_start(lz_game *game, uint32_t scenario, const lz_text *save)
+void lz_playthrough_start(lz_playthrough *game, uint32_t scenario, const lz_text *save)
 {
     lz_play *play = &game->play;
     lz_diags diags = {0};
@@ -81,14 +81,14 @@ void lz_game_start(lz_game *game, uint32_t scenario, const lz_text *save)
     assert_true(lz_stage_restore(game->stage, &reader));
 }
 
-void lz_game_run(lz_game *game, uint32_t ticks)
+void lz_playthrough_run(lz_playthrough *game, uint32_t ticks)
 {
     for (; ticks > 0; ticks--) {
         assert_true(lz_stage_tick(game->stage));
     }
 }
 
-void lz_game_save(lz_game *game, lz_text *save)
+void lz_playthrough_save(lz_playthrough *game, lz_text *save)
 {
     save->count = 0;
     assert_true(lz_save_make(&game->play, game->stage, LZ_SAVE_TO_KEEP, save));
@@ -108,27 +108,27 @@ const char *lz_save_part_text(const lz_text *save, const char *part)
     return lz_text_string(&result);
 }
 
-const char *lz_game_part(lz_game *game, const char *part)
+const char *lz_playthrough_part(lz_playthrough *game, const char *part)
 {
     lz_text save = {0};
-    lz_game_save(game, &save);
+    lz_playthrough_save(game, &save);
     const char *text = lz_save_part_text(&save, part);
     LZ_FREE(&save);
     return text;
 }
 
-const char *lz_game_report(const lz_game *game)
+const char *lz_playthrough_report(const lz_playthrough *game)
 {
     result.count = 0;
     lz_save_write_report(&result, game->play.opening.report);
     return lz_text_string(&result);
 }
 
-void lz_game_free(lz_game *game)
+void lz_playthrough_free(lz_playthrough *game)
 {
     lz_stage_destroy(&game->stage);
     lz_ensemble_free(&game->ensemble);
     lz_play_free(&game->play);
     LZ_FREE(&game->trace);
-    *game = (lz_game){0};
+    *game = (lz_playthrough){0};
 }
