@@ -60,8 +60,8 @@ bool lz_session_renew(lz_session *self, lz_play *play, const uint32_t *wanted)
     return true;
 }
 
-static bool begin_epoch(lz_session *self, lz_play *play, const lz_reader *snapshot,
-                        const uint32_t *wanted)
+bool lz_session_begin_epoch(lz_session *self, lz_play *play, const lz_reader *snapshot,
+                            const uint32_t *wanted)
 {
     bool begun = lz_session_renew(self, play, wanted);
     if (begun && snapshot == NULL) {
@@ -79,18 +79,15 @@ static bool begin_epoch(lz_session *self, lz_play *play, const lz_reader *snapsh
     return begun;
 }
 
-bool lz_session_begin_epoch(lz_session *self, lz_play *play, lz_reader *snapshot)
-{
-    return begin_epoch(self, play, snapshot, NULL);
-}
-
 bool lz_session_raise_curtain(lz_session *self, bool resumes)
 {
     // Workers may have been added or taken away since the run began, except under a launcher.
     const uint32_t *wanted = !resumes || self->lifeline.is_open ? self->config->workers : NULL;
     make_stage(self); // For `status`, while it waits.
-    self->has_begun =
-        resumes ? lz_session_carry_on(self, wanted) : begin_epoch(self, NULL, NULL, wanted);
+    self->has_begun = resumes ? lz_session_carry_on(self, wanted)
+                      : self->play->opening.report != NULL
+                          ? lz_session_begin_from_save(self, NULL, wanted)
+                          : lz_session_begin_epoch(self, NULL, NULL, wanted);
     return self->has_begun;
 }
 
@@ -151,6 +148,9 @@ bool lz_session_tick(lz_session *self)
 bool lz_session_end(lz_session *self)
 {
     char hash[LZ_HASH_TEXT];
+    if (self->options->save != NULL && !lz_session_save_to_file(self, self->options->save)) {
+        return false;
+    }
     while (!lz_stage_end(self->stage, hash)) {
         if (!lz_session_recover(self)) {
             return false;

@@ -26,15 +26,20 @@ static bool serve_until(lz_session *self, int64_t due_us)
     for (int64_t wait_us = 0; !self->stopped && wait_us >= 0;
          wait_us = lz_stage_owes_tick(self->stage) ? -1 : due_us - lz_clock_us() - 1) {
         int64_t rest_began_us = lz_clock_us();
-        zmq_poll(items, count, (wait_us + 999) / 1000);
+        int64_t wait_ms = (wait_us + 999) / 1000;
+        zmq_poll(items, count,
+                 self->options->watches_story && wait_ms > LZ_WATCH_MS ? LZ_WATCH_MS : wait_ms);
         lz_meter_rested(&self->meter, rest_began_us);
         self->stopped = (items[0].revents & ZMQ_POLLIN) != 0;
-        if (!lz_session_attend(self)) {
+        if (!lz_session_attend(self) || !lz_session_watch_story(self)) {
             return false;
         }
         desk = lz_session_desk(self);
         if (self->door != NULL) {
             lz_door_serve(self->door, &desk, self->transport);
+        }
+        if (self->has_failed) {
+            return false;
         }
         if (self->dispatcher != NULL) {
             lz_dispatcher_flush(self->dispatcher); // The errands that the door has just taken.

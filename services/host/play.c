@@ -54,7 +54,7 @@ static bool open_take(lz_play *play, const char *path, uint32_t take, bool to_re
         if (lz_recording_take(play->recording) > 0) {
             lz_save_announce(play);
         }
-        lz_recording_open_with(play->recording, &play->opening.snapshot);
+        lz_recording_open_with(play->recording, &play->opening.snapshot, play->opening.tick);
     }
     return diags->errors == 0;
 }

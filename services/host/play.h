@@ -8,6 +8,7 @@
 typedef struct lz_opening {
     lz_text save;
     lz_words snapshot; // What the save has been turned into, for `lz_stage_restore`.
+    uint32_t tick;     // The first to run.
     uint32_t scenario; // The one that the snapshot is in, or LZ_NONE.
     json_t *report;    // The fields of the reply to a `load` request.
 } lz_opening;

@@ -16,8 +16,7 @@ static bool start_recording(lz_session *self)
     if (path != NULL && access(path, F_OK) != 0) {
         lz_lifeline_say(&self->lifeline, "recording", path);
     }
-    lz_premise premise = {play->production.seed, play->production.rate, play->crowd_size,
-                          self->options->scenario};
+    lz_premise premise = lz_session_premise(play, self->scenario);
     play->recording = lz_recording_create(path, &play->bundle, &premise, self->diags);
     return play->recording != NULL;
 }
@@ -58,6 +57,7 @@ void lz_session_close(lz_session *self)
     LZ_FREE(&self->held.words);
     lz_backlog_free(&self->backlog);
     LZ_FREE(&self->deaths);
+    lz_watch_free(&self->watch);
 }
 
 static void call_workers(lz_session *self)

@@ -14,11 +14,13 @@ typedef struct lz_run_options {
     const char *scenario; // Each of these may be NULL.
     const char *trace;
     const char *record; // A cluster with none records to a temporary file.
+    const char *save;   // Where to save at the end.
     FILE *narration;
     const lz_log *log;
     uint32_t ticks;       // LZ_NONE to run until the scenario or the story ends.
     bool keeps_recording; // Whether the recording has a name, and so may be resumed.
     bool fast;
+    bool watches_story;     // Whether an edit of the story's files is reloaded.
     bool embedded;          // Whether the actors run in this thread instead of in workers.
     bool has_door;          // Whether clients can connect.
     int announce;           // The descriptor of a launcher's lifeline, or -1.

@@ -5,6 +5,8 @@
 #include "bus/switchboard.h"
 #include "host/lifeline.h"
 #include "host/reporter.h"
+#include "host/saves/save.h"
+#include "host/saves/watch.h"
 #include "host/server.h"
 #include "stage/door.h"
 #include "stage/feed.h"
@@ -22,6 +24,7 @@ typedef struct lz_session {
     lz_diags *diags;
     int stop_signal;
     bool stopped;
+    bool has_failed; // Whether the run broke down while a request was being answered.
     lz_lifeline lifeline;
     bool has_begun;  // Whether the curtain has risen.
     bool unfinished; // Whether ticks have begun and the end has not come.
@@ -70,6 +73,9 @@ typedef struct lz_session {
     bool is_mending; // Whether ticks that are played again go to the trace.
     uint32_t mend_from;
     int64_t mend_offset;
+
+    // saves/reload.c
+    lz_watch watch;
 } lz_session;
 
 // Each function that returns a bool reports why before it returns false.
@@ -107,7 +113,8 @@ void lz_session_drop_events(lz_session *self);
 /// Replaces the stage and every actor, in this process or in the workers. Call it between ticks.
 /// Unless `play` is NULL its story takes over: the session moves it into `self->play`, keeps the
 /// recording and frees the old story. Unless `snapshot` is NULL the new stage is restored from it.
-bool lz_session_begin_epoch(lz_session *self, lz_play *play, lz_reader *snapshot);
+bool lz_session_begin_epoch(lz_session *self, lz_play *play, const lz_reader *snapshot,
+                            const uint32_t *wanted);
 /// Only the first half of that: it leaves a stage that has not ticked. It first waits for the
 /// `wanted` workers, as `lz_dispatcher_gather` does.
 bool lz_session_renew(lz_session *self, lz_play *play, const uint32_t *wanted);
@@ -131,6 +138,24 @@ void lz_session_forgive(lz_session *self);
 bool lz_session_take_over(lz_session *self);
 /// After that: brings the first epoch, the trace and the clients' keys to where it stopped.
 bool lz_session_carry_on(lz_session *self, const uint32_t *wanted);
+
+// saves/loads.c
+/// What a recording's take of the play starts from.
+lz_premise lz_session_premise(const lz_play *play, uint32_t scenario);
+void lz_session_log_lines(const lz_session *self, const char *lines);
+/// Begins an epoch at the opening of `play`, or with NULL of the session's own, and logs its
+/// report.
+bool lz_session_begin_from_save(lz_session *self, lz_play *play, const uint32_t *wanted);
+bool lz_session_save(lz_session *self, lz_save_purpose purpose, lz_text *save);
+bool lz_session_save_to_file(lz_session *self, const char *path);
+/// Goes on with a play that opens with a save, as a new take. `key` is its request's, or NULL.
+bool lz_session_load(lz_session *self, lz_play *play, const json_t *key);
+/// Answers `save` and `load` for a session's desk.
+json_t *lz_session_answer_saving(void *session, const json_t *request);
+
+// saves/reload.c
+/// Between ticks, and often: reloads the story if it is watched and has been edited.
+bool lz_session_watch_story(lz_session *self);
 
 // pacing.c
 /// Ticks by the clock, and serves clients between ticks, until the run is over.

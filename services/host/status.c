@@ -59,6 +59,11 @@ void lz_session_fill_status(void *session, json_t *reply)
     describe_recovery(self, reply);
 }
 
+static lz_desk renew_desk(void *session)
+{
+    return lz_session_desk(session);
+}
+
 lz_desk lz_session_desk(lz_session *self)
 {
     return (lz_desk){self->play->story,
@@ -69,5 +74,7 @@ lz_desk lz_session_desk(lz_session *self)
                      .backlog = self->feed != NULL ? &self->backlog : NULL,
                      .bundle = &self->play->bundle,
                      .meter = &self->meter,
+                     .answer_saving = lz_session_answer_saving,
+                     .renew = renew_desk,
                      .recording = self->play->recording};
 }

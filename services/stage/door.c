@@ -143,9 +143,11 @@ static json_t *read_request(lz_parcel *parcel, uint32_t body, const lz_visitor *
         return lz_reply_error("malformed", "a request is one frame, and this has several");
     }
     size_t size = lz_parcel_size(parcel, body);
-    if (size > LZ_DOCUMENT_MAX_BYTES) {
-        return lz_reply_error("too_large", "the request has %zu bytes, and the limit is %d", size,
-                              LZ_DOCUMENT_MAX_BYTES);
+    if (lz_document_is_too_large(lz_parcel_bytes(parcel, body), size)) {
+        return lz_reply_error(
+            "too_large",
+            "the request has %zu bytes, and the limit is %d, beside a save of up to %d", size,
+            LZ_DOCUMENT_MAX_BYTES, LZ_DOCUMENT_SAVE_MAX_BYTES);
     }
     const char *problem = NULL;
     *request = lz_document_unpack(lz_parcel_bytes(parcel, body), size, &problem);
@@ -168,6 +170,12 @@ static json_t *read_request(lz_parcel *parcel, uint32_t body, const lz_visitor *
     return NULL;
 }
 
+// An earlier request may have replaced the stage.
+static lz_desk renewed(const lz_desk *desk)
+{
+    return desk->renew != NULL ? desk->renew(desk->context) : *desk;
+}
+
 static void handle(lz_door *door, lz_parcel *parcel, const lz_desk *desk, lz_transport *transport)
 {
     return_address address = {0};
@@ -181,7 +189,7 @@ static void handle(lz_door *door, lz_parcel *parcel, const lz_desk *desk, lz_tra
     bool repeated =
         address.key.count > 0 && lz_replies_recall(&door->replies, &address.key, &bytes);
     if (reply == NULL && !repeated) {
-        lz_desk own = *desk;
+        lz_desk own = renewed(desk);
         own.caller = &visitor.caller;
         reply = lz_desk_answer(&own, request, &header);
     }
@@ -227,8 +235,21 @@ static void write_outcome(const errand *done, const lz_desk *desk, lz_text *byte
     lz_desk_relay(desk, reply, length, bytes);
 }
 
-void lz_door_finish_errands(lz_door *door, const lz_desk *desk, bool is_closing)
+bool lz_door_await_actors(lz_door *door, lz_transport *transport)
 {
+    bool done = true;
+    for (uint32_t i = 0; done && i < door->errands.count; i++) {
+        lz_job *job = &door->errands.items[i]->job;
+        done = job->header.kind == LZ_JOB_STEP || job->header.actor >= LZ_STATEFUL_ACTORS ||
+               transport->await(transport, job);
+    }
+    return done;
+}
+
+void lz_door_finish_errands(lz_door *door, const lz_desk *earlier, bool is_closing)
+{
+    const lz_desk own = renewed(earlier);
+    const lz_desk *desk = &own;
     uint32_t kept = 0;
     for (uint32_t i = 0; i < door->errands.count; i++) {
         errand *each = door->errands.items[i];
@@ -292,8 +313,9 @@ void lz_door_serve_status(lz_door *door, const lz_desk *desk)
     lz_parcel *parcel = lz_alloc(1, sizeof *parcel);
     while (door->put_off.count < PUT_OFF_MAX && lz_clock_ms() < until &&
            lz_parcel_receive(parcel, door->bound.socket, ZMQ_DONTWAIT)) {
-        if (lz_parcel_size(parcel, parcel->count - 1) > LZ_DOCUMENT_MAX_BYTES ||
-            asks_for_status(parcel)) {
+        size_t size = lz_parcel_size(parcel, parcel->count - 1);
+        if (lz_document_is_too_large(lz_parcel_bytes(parcel, parcel->count - 1), size) ||
+            (size <= LZ_DOCUMENT_MAX_BYTES && asks_for_status(parcel))) {
             handle(door, parcel, desk, NULL);
             lz_parcel_close(parcel);
         } else {

@@ -35,6 +35,9 @@ void lz_door_serve(lz_door *door, const lz_desk *desk, lz_transport *transport);
 /// Only the second. If the run `is_closing`, a step is answered with the ticks that it has had.
 void lz_door_finish_errands(lz_door *door, const lz_desk *desk, bool is_closing);
 
+/// Waits for the errands that actors with state are running. Fails if the transport does.
+bool lz_door_await_actors(lz_door *door, lz_transport *transport);
+
 /// For when the run is held up: answers only `status`, and keeps the other requests for later.
 void lz_door_serve_status(lz_door *door, const lz_desk *desk);
 

@@ -4,6 +4,13 @@
 
 #include <string.h>
 
+static json_t *on_saving(const lz_desk *desk, const json_t *request)
+{
+    return desk->answer_saving != NULL
+               ? desk->answer_saving(desk->context, request)
+               : lz_reply_error("forbidden", "this run can be neither saved nor loaded");
+}
+
 static const struct {
     const char *type;
     lz_request_handler *answer;
@@ -44,6 +51,8 @@ static const struct {
     {"tree", NULL, LZ_TACTICS, .who = LZ_FOR_READERS},
     {"argue", NULL, LZ_ARGUMENT, .who = LZ_FOR_GAME},
     {"plan", NULL, LZ_PLANNER, .who = LZ_FOR_GAME},
+    {"save", on_saving, .who = LZ_FOR_GAME},
+    {"load", on_saving, .who = LZ_FOR_GAME},
     {"statistics", lz_on_statistics, .who = LZ_FOR_READERS},
 };
 

@@ -21,6 +21,10 @@ typedef struct lz_desk {
     lz_feed *feed;             // Or NULL.
     const lz_backlog *backlog; // Or NULL.
     const lz_bundle *bundle;
+    /// The host's answer to `save` and `load`. Either may replace the stage and the story, so a
+    /// desk that is used after a request must be renewed. Both are NULL if there is no host.
+    json_t *(*answer_saving)(void *context, const json_t *request);
+    struct lz_desk (*renew)(void *context);
 } lz_desk;
 
 /// Returns the reply, which the caller owns. For a request that an actor has to answer, returns

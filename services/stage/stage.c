@@ -243,6 +243,11 @@ bool lz_stage_is_held(const lz_stage *stage)
     return stage->ledger.holds_clock || (stage->setup.story->external && stage->rehearsal == NULL);
 }
 
+void lz_stage_hold(lz_stage *stage)
+{
+    stage->ledger.holds_clock = true;
+}
+
 void lz_stage_let_go(lz_stage *stage)
 {
     stage->ledger.holds_clock = false;

@@ -50,6 +50,8 @@ bool lz_stage_is_idle(const lz_stage *stage);
 /// and in the built-in one from the first step until `lz_stage_let_go`.
 bool lz_stage_is_held(const lz_stage *stage);
 void lz_stage_let_go(lz_stage *stage);
+/// Holds the clock as a first step would.
+void lz_stage_hold(lz_stage *stage);
 
 /// Whether the latest step has ticks still to run.
 bool lz_stage_owes_tick(const lz_stage *stage);

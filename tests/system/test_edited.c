@@ -1,6 +1,6 @@
 // A save loads by name into a story that has been edited since.
-#include "rehearse.h"
 #include "playthrough.h"
+#include "rehearse.h"
 
 #include <string.h>
 
@@ -75,10 +75,12 @@ static void test_edit_that_renumbers_everything_keeps_facts_and_sources(void **s
     assert_string_equal(lz_playthrough_report(&both->after),
                         "Loaded tick 30 by name, as the story has been edited.");
     lz_assert_contains(lz_playthrough_part(&both->after, "world"), "[coins,player,2000]");
-    lz_assert_contains(lz_playthrough_part(&both->after, "mind/ann"), "[[rude,player],event,player,3]");
+    lz_assert_contains(lz_playthrough_part(&both->after, "mind/ann"),
+                       "[[rude,player],event,player,3]");
     lz_assert_contains(trace, "{tick:30,kind:fact,fact:at(zed, inn),holds:true}");
     lz_assert_contains(lz_playthrough_part(&both->after, "mind/ann"), "[[wet,zed],seen,null,30]");
-    lz_assert_contains(lz_playthrough_part(&both->after, "mind/zed"), "[[at,ann,inn],seen,null,30]");
+    lz_assert_contains(lz_playthrough_part(&both->after, "mind/zed"),
+                       "[[at,ann,inn],seen,null,30]");
     assert_lacks(lz_playthrough_part(&both->after, "mind/zed"), "rude");
 }
 
@@ -96,7 +98,8 @@ static void test_edit_reports_what_has_no_place_any_more(void **state)
     lz_assert_contains(report, "dropped facts (1): 'coins' takes other arguments now");
     lz_assert_contains(report, "dropped beliefs (1): the story has no predicate 'rude'");
     lz_assert_contains(report, "dropped scenarios (1): the story has no scenario 's'");
-    lz_assert_contains(lz_playthrough_part(&both->after, "world"), "facts:[[at,player,inn],[at,bob,inn]]");
+    lz_assert_contains(lz_playthrough_part(&both->after, "world"),
+                       "facts:[[at,player,inn],[at,bob,inn]]");
 }
 
 static void test_edit_of_the_opening_changes_only_what_play_has_not(void **state)
@@ -252,7 +255,8 @@ static void test_walk_saved_halfway_ends_at_its_own_target(void **state)
 
     trace = load_into(both, WALK, "height 2\nwidth 17\nmap\nH...@...f.......Y\n........@........\n",
                       99);
-    lz_assert_contains(lz_playthrough_report(&both->after), "positions (1): the map has no floor there");
+    lz_assert_contains(lz_playthrough_report(&both->after),
+                       "positions (1): the map has no floor there");
     lz_assert_contains(trace, "id:2,name:go,args:[ann,yard],status:succeeded");
 }
 
@@ -265,7 +269,8 @@ static void test_edit_of_the_rate_keeps_the_times_in_seconds(void **state)
     lz_playthrough_start(&both->after, 0, &both->save);
     assert_string_equal(lz_playthrough_report(&both->after),
                         "Loaded tick 60 by name, as the rate is another.");
-    lz_assert_contains(lz_playthrough_part(&both->after, "mind/ann"), "[[rude,player],event,player,6]");
+    lz_assert_contains(lz_playthrough_part(&both->after, "mind/ann"),
+                       "[[rude,player],event,player,6]");
 }
 
 #define EDIT_TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)

@@ -63,7 +63,8 @@ static void check_by_name(lz_playthrough *edited, uint32_t scenario, const lz_te
 }
 
 // The run moves to new actors through a save every `stride` ticks, and must tell the same story.
-static void check_scenario(lz_playthrough *game, lz_playthrough *edited, uint32_t scenario, uint32_t saves)
+static void check_scenario(lz_playthrough *game, lz_playthrough *edited, uint32_t scenario,
+                           uint32_t saves)
 {
     char hashes[2][LZ_HASH_TEXT];
     lz_text traces[2] = {0};
@@ -168,7 +169,9 @@ static void test_save_with_any_bit_changed_or_cut_short_is_refused(void **state)
         unsigned char *byte = (unsigned char *)&save.items[at];
         *byte ^= (unsigned char)(1U << at % 8);
         assert_refused(&game->play, &save, save.count,
-                       at < 4 ? "is not a Lazzi save" : at < 12 || at >= 20 ? "is damaged" : "it is");
+                       at < 4                ? "is not a Lazzi save"
+                       : at < 12 || at >= 20 ? "is damaged"
+                                             : "it is");
         *byte ^= (unsigned char)(1U << at % 8);
         assert_refused(&game->play, &save, at, at == 0 ? "is empty" : "is cut short");
     }
@@ -203,7 +206,8 @@ static void rewrite(const lz_save_parts *parts, const char *name, json_t *docume
     for (uint32_t i = 0; i < parts->list.count; i++) {
         const char *each = lz_symbols_name(&parts->names, i);
         if (strcmp(each, name) != 0 && strcmp(each, "snapshot") != 0) {
-            lz_saving_add_bytes(&saving, each, parts->list.items[i].bytes, parts->list.items[i].length);
+            lz_saving_add_bytes(&saving, each, parts->list.items[i].bytes,
+                                parts->list.items[i].length);
         }
     }
     save->count = 0;
@@ -227,7 +231,8 @@ static void test_save_with_odd_values_loads_and_plays(void **state)
         for (uint32_t turn = 0;; turn += stride) {
             json_t *part = part_of(&parts, names[i]);
             uint32_t left = turn / (uint32_t)json_array_size(oddities);
-            if (!replace_value(part, &left, json_array_get(oddities, turn % json_array_size(oddities)))) {
+            if (!replace_value(part, &left,
+                               json_array_get(oddities, turn % json_array_size(oddities)))) {
                 json_decref(part);
                 break;
             }
@@ -250,8 +255,10 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_save_of_a_shipped_scenario_loads_exactly_and_by_name),
-        cmocka_unit_test_setup_teardown(test_save_with_any_bit_changed_or_cut_short_is_refused, open_dog, close_dog),
-        cmocka_unit_test_setup_teardown(test_save_with_odd_values_loads_and_plays, open_dog, close_dog),
+        cmocka_unit_test_setup_teardown(test_save_with_any_bit_changed_or_cut_short_is_refused,
+                                        open_dog, close_dog),
+        cmocka_unit_test_setup_teardown(test_save_with_odd_values_loads_and_plays, open_dog,
+                                        close_dog),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -4,15 +4,18 @@
 
 #include <string.h>
 
-typedef struct audience {
+typedef struct screening {
     lz_reporter reporter;
+    bool verifies;
+    const char *copy; // Where to salvage to, or NULL.
     uint32_t tick;
+    unsigned long long played;
     lz_diags *diags;
-} audience;
+} screening;
 
 static void on_event(void *context, uint32_t tick, const lz_event *event)
 {
-    audience *self = context;
+    screening *self = context;
     if (self->diags->errors == 0 &&
         (tick == self->tick || lz_reporter_flush(&self->reporter, self->diags))) {
         lz_reporter_write(&self->reporter, tick, event);
@@ -47,54 +50,80 @@ static lz_exit salvage(lz_play *play, lz_stage *stage, const char *path, lz_diag
     return LZ_EXIT_DONE;
 }
 
-static lz_exit replay(lz_play *play, lz_stage *stage, bool verifies, lz_diags *diags)
+// Only the last take has an end.
+static lz_exit replay(lz_play *play, lz_stage *stage, screening *show, bool is_last)
 {
+    uint32_t first = lz_stage_now(stage);
     uint32_t tick = 0;
-    lz_replayed outcome =
-        lz_recording_replay(play->recording, play->story, stage, verifies ? &tick : NULL, diags);
-    outcome = outcome == LZ_REPLAY_SAME ? finish(play->recording, stage, &tick) : outcome;
-    if (verifies && outcome == LZ_REPLAY_SAME) {
-        printf("All %u ticks are as recorded.\n", tick);
-    } else if (verifies && outcome == LZ_REPLAY_DIFFERS) {
-        printf("The replay differs from the recording at tick %u.\n", tick);
+    lz_replayed outcome = lz_recording_replay(play->recording, play->story, stage,
+                                              show->verifies ? &tick : NULL, show->diags);
+    if (outcome == LZ_REPLAY_SAME && is_last) {
+        outcome = finish(play->recording, stage, &tick);
     }
-    return verifies && outcome != LZ_REPLAY_SAME ? LZ_EXIT_NO : LZ_EXIT_DONE;
+    show->played += lz_stage_now(stage) - first;
+    if (show->verifies && outcome == LZ_REPLAY_SAME && is_last) {
+        printf("All %llu ticks are as recorded.\n", show->played);
+    } else if (show->verifies && outcome == LZ_REPLAY_DIFFERS) {
+        uint32_t take = lz_recording_take(play->recording);
+        printf("The replay differs from the recording at tick %u", tick);
+        printf(take > 0 ? " of take %u.\n" : ".\n", take);
+    }
+    return show->verifies && outcome != LZ_REPLAY_SAME ? LZ_EXIT_NO : LZ_EXIT_DONE;
 }
 
-static lz_exit perform(const lz_arguments *arguments, lz_play *play, lz_diags *diags)
+static lz_exit perform(lz_play *play, screening *show, bool is_last)
 {
-    bool verifies = lz_flag_text(arguments, "verify") != NULL;
-    const char *copy = lz_flag_text(arguments, "salvage");
-    audience watching = {.diags = diags};
-    if (!lz_reporter_open(&watching.reporter, &play->production,
-                          verifies || copy != NULL ? NULL : stdout,
-                          lz_flag_text(arguments, "trace"), false, diags)) {
-        return LZ_EXIT_BAD_INPUT;
-    }
     uint32_t scenario = play->premise.scenario != NULL
-                            ? lz_play_scenario(play, play->premise.scenario, diags)
+                            ? lz_play_scenario(play, play->premise.scenario, show->diags)
                             : LZ_NONE;
     lz_ensemble ensemble = lz_ensemble_make(&play->production);
     lz_stage *stage = lz_stage_create(&(lz_stage_setup){
-        play->story, play->production.rate, scenario, &ensemble.transport, on_event, &watching});
-    lz_exit status =
-        copy != NULL ? salvage(play, stage, copy, diags) : replay(play, stage, verifies, diags);
-    lz_reporter_flush(&watching.reporter, diags);
-    lz_reporter_close(&watching.reporter);
+        play->story, play->production.rate, scenario, &ensemble.transport, on_event, show});
+    lz_reader opening = lz_reader_over(play->opening.snapshot.items, play->opening.snapshot.count);
+    show->reporter.production = &play->production;
+    lz_exit status = opening.left > 0 && !lz_stage_restore(stage, &opening) ? LZ_EXIT_BAD_INPUT
+                     : show->copy != NULL ? salvage(play, stage, show->copy, show->diags)
+                                          : replay(play, stage, show, is_last);
+    lz_reporter_flush(&show->reporter, show->diags);
     lz_stage_destroy(&stage);
     lz_ensemble_free(&ensemble);
     return status;
+}
+
+// A salvage looks only at the last take, as that needs none of the others.
+static lz_exit perform_takes(lz_play *last, screening *show)
+{
+    const char *path = lz_recording_path(last->recording);
+    uint32_t earlier = show->copy == NULL ? lz_recording_take(last->recording) : 0;
+    lz_exit status = LZ_EXIT_DONE;
+    for (uint32_t take = 0; take < earlier && status == LZ_EXIT_DONE; take++) {
+        lz_play play = {0};
+        status = lz_play_recorded_take(&play, path, take, show->diags) ? perform(&play, show, false)
+                                                                       : LZ_EXIT_BAD_INPUT;
+        lz_recording_close(&play.recording, true, show->diags);
+        lz_play_free(&play);
+    }
+    return status == LZ_EXIT_DONE && show->diags->errors == 0 ? perform(last, show, true) : status;
 }
 
 static lz_exit run(const lz_arguments *arguments)
 {
     lz_diags diags = {0};
     lz_play play = {0};
-    lz_exit status = lz_play_recorded(&play, arguments->operands.items[0], false, &diags)
-                         ? perform(arguments, &play, &diags)
-                         : LZ_EXIT_BAD_INPUT;
+    screening show = {.verifies = lz_flag_text(arguments, "verify") != NULL,
+                      .copy = lz_flag_text(arguments, "salvage"),
+                      .diags = &diags};
+    lz_exit status = LZ_EXIT_BAD_INPUT;
+    if (lz_play_recorded(&play, arguments->operands.items[0], false, &diags) &&
+        lz_reporter_open(&show.reporter, &play.production,
+                         show.verifies || show.copy != NULL ? NULL : stdout,
+                         lz_flag_text(arguments, "trace"), false, &diags)) {
+        status = perform_takes(&play, &show);
+    }
+    lz_reporter_close(&show.reporter);
     lz_recording_close(&play.recording, true, &diags);
     lz_play_free(&play);
+    lz_diags_tidy(&diags); // The takes' stories have the same warnings.
     return lz_command_report(&diags) ? status : LZ_EXIT_BAD_INPUT;
 }
 

@@ -19,6 +19,8 @@ extern const lz_command lz_command_play;
 extern const lz_command lz_command_tap;
 extern const lz_command lz_command_status;
 extern const lz_command lz_command_do;
+extern const lz_command lz_command_save;
+extern const lz_command lz_command_load;
 extern const lz_command lz_command_beliefs;
 extern const lz_command lz_command_memory;
 extern const lz_command lz_command_tree;

@@ -6,12 +6,19 @@
 #include <string.h>
 
 static const lz_command *const commands[] = {
-    &lz_command_run,     &lz_command_serve,  &lz_command_keygen, &lz_command_relay,
-    &lz_command_new,     &lz_command_check,  &lz_command_test,   &lz_command_explore,
-    &lz_command_bench,   &lz_command_direct, &lz_command_replay, &lz_command_lines,
-    &lz_command_play,    &lz_command_tap,    &lz_command_status, &lz_command_do,
-    &lz_command_beliefs, &lz_command_memory, &lz_command_tree,   &lz_command_argue,
-    &lz_command_plan,    &lz_command_abl,    &lz_command_path,   NULL,
+    &lz_command_run,     &lz_command_serve,
+    &lz_command_keygen,  &lz_command_relay,
+    &lz_command_new,     &lz_command_check,
+    &lz_command_test,    &lz_command_explore,
+    &lz_command_bench,   &lz_command_direct,
+    &lz_command_replay,  &lz_command_lines,
+    &lz_command_play,    &lz_command_tap,
+    &lz_command_status,  &lz_command_do,
+    &lz_command_save,    &lz_command_load,
+    &lz_command_beliefs, &lz_command_memory,
+    &lz_command_tree,    &lz_command_argue,
+    &lz_command_plan,    &lz_command_abl,
+    &lz_command_path,    NULL,
 };
 
 static void print_help(FILE *out)

@@ -1,8 +1,12 @@
 #include "run_flags.h"
 
+#include "host/saves/file.h"
+
+#include <string.h>
+
 static void check_source(const lz_arguments *arguments, const char *path, lz_diags *diags)
 {
-    static const char *const settled[] = {"scenario", "seed", "characters", "record"};
+    static const char *const settled[] = {"scenario", "seed", "characters", "record", "load"};
     bool resumes = lz_flag_text(arguments, "resume") != NULL;
     if (path == NULL && !resumes) {
         lz_diags_error(diags, (lz_span){0},
@@ -17,11 +21,30 @@ static void check_source(const lz_arguments *arguments, const char *path, lz_dia
     }
 }
 
+static void check_saves(const lz_arguments *arguments, lz_diags *diags)
+{
+    static const char *const pairs[][2] = {
+        {"save", "record"}, {"save", "trace"}, {"load", "trace"}};
+    const char *save = lz_flag_text(arguments, "save");
+    for (size_t i = 0; i < LZ_COUNT(pairs); i++) {
+        const char *first = lz_flag_text(arguments, pairs[i][0]);
+        const char *second = lz_flag_text(arguments, pairs[i][1]);
+        if (first != NULL && second != NULL && strcmp(first, second) == 0) {
+            lz_diags_error(diags, (lz_span){0}, "--%s and --%s each need a file of their own",
+                           pairs[i][0], pairs[i][1]);
+        }
+    }
+    if (save != NULL) {
+        lz_save_file_check(save, diags);
+    }
+}
+
 bool lz_configure(const lz_arguments *arguments, const char *path, lz_config *config)
 {
     lz_diags diags = {0};
     const char *listen = lz_flag_text(arguments, "listen");
     check_source(arguments, path, &diags);
+    check_saves(arguments, &diags);
     if (lz_config_read(config, path, &diags) && listen != NULL) {
         lz_config_listen(config, listen, &diags);
     }
@@ -57,6 +80,25 @@ bool lz_read_patience(const lz_arguments *arguments, int64_t *milliseconds)
     return read;
 }
 
+static void open_save(const lz_arguments *arguments, const lz_config *config, lz_play *play,
+                      lz_run_options *options, lz_diags *diags)
+{
+    lz_settled settled = {lz_flag_text(arguments, "seed") != NULL,
+                          lz_flag_text(arguments, "characters") != NULL, options->scenario};
+    if (!lz_save_file_open(lz_flag_text(arguments, "load"), *config, settled, play, diags)) {
+        return;
+    }
+    const lz_opening *opening = &play->opening;
+    if (opening->scenario != LZ_NONE) {
+        options->scenario = play->story->scenarios.items[opening->scenario].name;
+    }
+    if (options->ticks < opening->tick) {
+        lz_diags_warning(diags, (lz_span){0},
+                         "the save is of tick %u, so --ticks %u ends the run at once",
+                         opening->tick, options->ticks);
+    }
+}
+
 lz_exit lz_run_stage(const lz_arguments *arguments, const lz_config *config, int announce,
                      const char *earlier)
 {
@@ -74,6 +116,8 @@ lz_exit lz_run_stage(const lz_arguments *arguments, const lz_config *config, int
         .scenario = lz_flag_text(arguments, "scenario"),
         .trace = lz_flag_text(arguments, "trace"),
         .record = lz_flag_text(arguments, "record"),
+        .save = lz_flag_text(arguments, "save"),
+        .watches_story = lz_flag_text(arguments, "watch") != NULL,
         .keeps_recording = resume != NULL || lz_flag_text(arguments, "record") != NULL,
         .narration = lz_flag_text(arguments, "quiet") == NULL ? stdout : NULL,
         .log = &log,
@@ -102,6 +146,8 @@ lz_exit lz_run_stage(const lz_arguments *arguments, const lz_config *config, int
             lz_recording_mark_temporary(play.recording);
         }
         options.scenario = play.premise.scenario;
+    } else if (lz_flag_text(arguments, "load") != NULL) {
+        open_save(arguments, config, &play, &options, &diags);
     } else {
         lz_config_load(config, &play, &diags);
     }

@@ -26,6 +26,9 @@
     {"resume", "FILE", "Carry on from this recording; CONFIG is then optional"}, \
     {"snapshot-every", "TICKS", "Take snapshots this often, instead of by the work done"}, \
     {"patience", "SECONDS", "Take a process for frozen after this long a silence (default 5)"}, \
+    {"save", "FILE", "Save the game to this file when the run ends or is stopped"}, \
+    {"load", "FILE", "Go on from this save, with its seed, crowd and scenario"}, \
+    {"watch", NULL, "Reload the story whenever one of its files is edited"}, \
     {"quiet", NULL, "Do not narrate"}, \
     {"http", "[ADDRESS:]PORT", "Serve /healthz, /readyz and /metrics; a bare port is loopback"}, \
     {"log-level", "LEVEL", "Log down to error, warning, info (the default) or debug"}, \

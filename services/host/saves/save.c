@@ -228,6 +228,7 @@ static bool fill_opening(opened *save, const lz_play *play, uint32_t scenario, l
         report_what_is_left(save, &loading, scenario);
     }
     opening->scenario = scenario;
+    opening->tick = loading.tick;
     opening->report = json_pack(
         "{sI sb sb ss* sO sO so}", "tick", (json_int_t)loading.tick, "exact", difference == NULL,
         "reload", json_is_true(json_object_get(save->about, "reload")), "reason", difference,

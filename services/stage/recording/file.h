@@ -34,6 +34,7 @@ struct lz_recording {
     char *scenario;
     lz_text save;
     lz_words opening;
+    uint32_t opening_tick;
     lz_scribe scribe;
     sqlite3_stmt *add_tick; // Prepared once, as it is on the tick's path.
     uint32_t writes;

@@ -43,13 +43,21 @@ uint32_t lz_recording_take(const lz_recording *recording);
 /// The last take in which that tick was run, or LZ_NONE.
 uint32_t lz_recording_take_of(lz_recording *recording, uint32_t tick);
 
+/// The input that ends a take.
+typedef struct lz_cut {
+    uint32_t tick;
+    const json_t *request; // Its type is `load` or `reload`.
+    const json_t *reply;
+} lz_cut;
+
 /// Ends the take and starts the next. Returns once that is safely in the file, or false if it could
 /// not be written.
-bool lz_recording_add_take(lz_recording *recording, const lz_bundle *bundle,
+bool lz_recording_add_take(lz_recording *recording, const lz_cut *cut, const lz_bundle *bundle,
                            const lz_premise *premise);
 
-/// For a take that starts from a save: copies the snapshot that the save has been turned into.
-void lz_recording_open_with(lz_recording *recording, const lz_words *snapshot);
+/// For a take that starts from a save: copies the snapshot that the save has been turned into,
+/// in which `tick` is the next to run.
+void lz_recording_open_with(lz_recording *recording, const lz_words *snapshot, uint32_t tick);
 
 const char *lz_recording_path(const lz_recording *recording);
 

@@ -3,6 +3,14 @@
 #include "stage/requests.h"
 
 #include <stdio.h>
+#include <string.h>
+
+// The next take starts from what such an input brought.
+static bool is_cut(const json_t *request)
+{
+    const char *type = lz_load_text(request, "type");
+    return strcmp(type, "load") == 0 || strcmp(type, "reload") == 0;
+}
 
 // Returns whether the story takes the input as it did before.
 static bool apply_input(const lz_story *story, lz_stage *stage, const char *text)
@@ -12,7 +20,8 @@ static bool apply_input(const lz_story *story, lz_stage *stage, const char *text
     json_t *reply = lz_request_is_input(request)
                         ? lz_desk_answer(&(lz_desk){story, stage}, request, &errand)
                         : NULL;
-    bool taken = json_is_true(json_object_get(reply, "ok")) || errand.kind == LZ_JOB_STEP;
+    bool taken =
+        json_is_true(json_object_get(reply, "ok")) || errand.kind == LZ_JOB_STEP || is_cut(request);
     json_decref(reply);
     json_decref(request);
     return taken;
@@ -54,7 +63,7 @@ uint32_t lz_recording_length(lz_recording *recording)
         lz_sql_number(lz_sql(recording->database, "SELECT max(tick) + 1 FROM ticks WHERE take = ?",
                              "i", recording->take),
                       0);
-    return length > 0 && length < LZ_NONE ? (uint32_t)length : 0;
+    return length > 0 && length < LZ_NONE ? (uint32_t)length : recording->opening_tick;
 }
 
 lz_replayed lz_recording_replay_to(lz_recording *recording, const lz_story *story, lz_stage *stage,

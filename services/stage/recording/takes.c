@@ -84,8 +84,21 @@ uint32_t lz_recording_take_of(lz_recording *recording, uint32_t tick)
     return take;
 }
 
+static bool write_cut(lz_recording *recording, const lz_cut *cut)
+{
+    char *asked = json_dumps(cut->request, 0);
+    char *answered =
+        json_object_get(cut->request, "key") != NULL ? json_dumps(cut->reply, 0) : NULL;
+    bool written =
+        lz_sql_run(lz_sql(recording->database, "INSERT INTO inputs VALUES (?, ?, ?, ?)", "iitt",
+                          recording->take - 1, (int64_t)cut->tick, asked, answered));
+    free(asked);
+    free(answered);
+    return written;
+}
+
 // Each take has a scribe of its own, so the last one's snapshot is written before it starts.
-bool lz_recording_add_take(lz_recording *recording, const lz_bundle *bundle,
+bool lz_recording_add_take(lz_recording *recording, const lz_cut *cut, const lz_bundle *bundle,
                            const lz_premise *premise)
 {
     sqlite3 *database = recording->database;
@@ -93,9 +106,10 @@ bool lz_recording_add_take(lz_recording *recording, const lz_bundle *bundle,
     recording->scribe = (lz_scribe){0};
     recording->take++;
     recording->opening.count = 0;
-    if (failure == NULL && !(lz_sql_run(lz_sql(database, "BEGIN IMMEDIATE", "")) &&
-                             lz_take_write(recording, bundle, premise) &&
-                             lz_sql_run(lz_sql(database, "COMMIT", "")))) {
+    if (failure == NULL &&
+        !(lz_sql_run(lz_sql(database, "BEGIN IMMEDIATE", "")) && write_cut(recording, cut) &&
+          lz_take_write(recording, bundle, premise) &&
+          lz_sql_run(lz_sql(database, "COMMIT", "")))) {
         failure = lz_copy_string(sqlite3_errmsg(database));
         lz_sql_run(lz_sql(database, "ROLLBACK", ""));
     }
@@ -107,8 +121,9 @@ bool lz_recording_add_take(lz_recording *recording, const lz_bundle *bundle,
     return failure == NULL;
 }
 
-void lz_recording_open_with(lz_recording *recording, const lz_words *snapshot)
+void lz_recording_open_with(lz_recording *recording, const lz_words *snapshot, uint32_t tick)
 {
+    recording->opening_tick = tick;
     recording->opening.count = 0;
     lz_words_append(&recording->opening, snapshot->items, snapshot->count);
 }
