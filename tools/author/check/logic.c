@@ -6,29 +6,29 @@ static const char *reason_for(const lz_review *review, lz_realm realm, const lz_
 {
     const lz_predicate *predicate = lz_story_predicate(review->story, fact->head);
     if (predicate->kind != LZ_NONE) {
-        return "the story has no such object";
+        return "is a kind that has no such object";
     }
     if (lz_prospects_allow(review->on_trust, realm, fact, ranges)) {
-        return "all that would bring this about can never happen itself";
+        return "comes only from what can never happen itself";
     }
     if (predicate->visibility == LZ_CONCLUDED) {
-        return "none of the character's rules concludes this";
+        return "of these arguments is concluded by none of the character's rules";
     }
     if (predicate->visibility == LZ_BELIEF) {
-        return "no such character can come by this belief; give it with 'believes', an 'on' rule "
+        return "is a belief that no such character can come by; give it with 'believes', an 'on' rule "
                "or a 'knows' effect";
     }
     if (lz_prospects_allow(review->on_trust, LZ_REALM_TRUTH, fact, ranges)) {
-        return "this is another's secret, and no such character is ever told it; add an 'on' rule "
+        return "is another's secret, which no such character is ever told; add an 'on' rule "
                "or a 'knows' effect, or declare it 'visible'";
     }
     lz_pattern opposite = *fact;
     opposite.head = lz_relation_opposite(fact->head);
     if (lz_relation_negated(fact->head) &&
         lz_prospects_allow(review->on_trust, realm, &opposite, ranges)) {
-        return "no effect states this; '~' means known to be false, and 'not' means absent";
+        return "is stated by no effect; '~' means known to be false, and 'not' means absent";
     }
-    return "this is not true at the start, and no effect makes it so";
+    return "of these arguments is not true at the start, and no effect makes it so";
 }
 
 bool lz_review_fact(const lz_review *review, const char *fate, lz_span span, lz_realm realm,
@@ -37,7 +37,7 @@ bool lz_review_fact(const lz_review *review, const char *fate, lz_span span, lz_
     if (lz_prospects_allow(review->prospects, realm, fact, ranges)) {
         return false;
     }
-    lz_diags_warning(review->diags, span, "%s: '%s%s': %s", fate,
+    lz_diags_warning(review->diags, span, "%s: '%s%s' %s", fate,
                      lz_relation_negated(fact->head) ? "~" : "",
                      lz_story_predicate(review->story, fact->head)->signature.name,
                      reason_for(review, realm, fact, ranges));

@@ -185,7 +185,10 @@ static void supply_effects(lz_prospects *self, const lz_passage *passage, const 
             add_supply(self,
                        shape_of(story, LZ_REALM_TRUTH, LZ_ANY_RANGE, &effect->pattern, ranges));
         }
-        if (!is_true || passage->is_performed) {
+        // What a performer learns of itself is covered by the truth, and more closely.
+        lz_operand subject = effect->pattern.args[0];
+        bool is_own = subject.kind == LZ_OPERAND_VARIABLE && subject.value == LZ_SELF;
+        if (!is_true || (passage->is_performed && !is_own)) {
             lz_range holder =
                 is_told ? lz_range_of(story, effect->learner, ranges) : ranges->of[LZ_SELF];
             add_supply(self, shape_of(story, LZ_REALM_BELIEF, holder, &effect->pattern, ranges));

@@ -38,7 +38,11 @@ static void add_world(lz_parts *self, const lz_story *story)
     }
     self->starts[LZ_PART_LESSON] = self->list.count;
     for (uint32_t i = 0; i < story->lessons.count; i++) {
-        add_part(self, "update rule", NULL, story->lessons.items[i].span, i);
+        const lz_lesson *lesson = &story->lessons.items[i];
+        uint32_t learnt = lz_relation_predicate(lesson->learns.items[0].pattern.head);
+        if (lz_life_deed(&story->life, learnt) == NULL) { // The reader writes those for deeds.
+            add_part(self, "update rule", NULL, lesson->span, i);
+        }
     }
 }
 

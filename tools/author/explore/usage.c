@@ -3,6 +3,7 @@
 #include "argument/explain.h"
 #include "base/hash.h"
 #include "facts/match.h"
+#include "story/psyche.h"
 #include "wire/messages.h"
 
 #include <string.h>
@@ -55,6 +56,27 @@ static bool starts_at(const lz_part *part, const void *clue)
     return part->span.source == span->source && part->span.offset == span->offset;
 }
 
+typedef struct remark {
+    const lz_psyches *psyches;
+    const char *text;
+} remark;
+
+// A memory that is never acted on still colours the scenes that lead into it.
+static bool is_stirred(const lz_part *part, const void *clue)
+{
+    const remark *thought = clue;
+    const lz_episode *episode = &thought->psyches->episodes.items[part->index];
+    bool found = false;
+    for (uint32_t i = 0; i + 1 < episode->scene_count; i++) {
+        lz_text phrase = {0};
+        lz_text_printf(&phrase, "reminded of %s ",
+                       lz_symbols_name(&thought->psyches->scene_names, episode->scenes[i]));
+        found |= strstr(thought->text, lz_text_string(&phrase)) != NULL;
+        LZ_FREE(&phrase);
+    }
+    return found;
+}
+
 static void observe_decision(lz_usage *self, const lz_event *event)
 {
     if (event->status == LZ_DECIDER_SUPERTASK || event->status == LZ_DECIDER_ROUTINE) {
@@ -67,8 +89,6 @@ static void observe_decision(lz_usage *self, const lz_event *event)
         mark(self, LZ_PART_WANT, is_cited, event->text);
     } else if (event->status == LZ_DECIDER_REFLEX) {
         mark(self, LZ_PART_REFLEX, is_cited, event->text);
-    } else if (event->status == LZ_DECIDER_MEMORY) {
-        mark(self, LZ_PART_MEMORY, is_cited, event->text);
     }
 }
 
@@ -82,6 +102,8 @@ void lz_usage_observe(lz_usage *usage, const lz_event *event)
         observe_decision(usage, event);
     } else if (event->kind == LZ_EVENT_FEELING) {
         mark(usage, LZ_PART_APPRAISAL, is_cited, event->text);
+    } else if (event->kind == LZ_EVENT_THOUGHT && event->id == LZ_DECIDER_MEMORY) {
+        mark(usage, LZ_PART_MEMORY, is_stirred, &(remark){usage->story->psyches, event->text});
     }
 }
 

@@ -14,7 +14,7 @@ typedef enum lz_part_kind {
     LZ_PART_RULE,
     LZ_PART_BEHAVIOR,
     LZ_PART_ROUTINE,
-    LZ_PART_WANT, // Events cite these four by their place.
+    LZ_PART_WANT, // Events cite these three by their place.
     LZ_PART_REFLEX,
     LZ_PART_APPRAISAL,
     LZ_PART_MEMORY,
