@@ -15,7 +15,8 @@ static const char *reason_for(const lz_review *review, lz_realm realm, const lz_
         return "of these arguments is concluded by none of the character's rules";
     }
     if (predicate->visibility == LZ_BELIEF) {
-        return "is a belief that no such character can come by; give it with 'believes', an 'on' rule "
+        return "is a belief that no such character can come by; give it with 'believes', an 'on' "
+               "rule "
                "or a 'knows' effect";
     }
     if (lz_prospects_allow(review->on_trust, LZ_REALM_TRUTH, fact, ranges)) {
