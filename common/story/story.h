@@ -76,7 +76,8 @@ typedef struct lz_predicate {
     /// `knows(C, p(X))` is a fact `(C, X)` of a predicate of its own, whose `known` is the relation
     /// of `p`. Otherwise LZ_NONE.
     uint32_t known;
-    bool tested; // Whether any ABL test reads it. Tactics sets this before the run.
+    bool tested;         // Whether any ABL test reads it. Tactics sets this before the run.
+    bool is_game_stated; // Whether a `game changes` names it.
 } lz_predicate;
 
 typedef struct lz_variable {

@@ -28,6 +28,7 @@ bool lz_read_game_changes(lz_parser *parser)
                                    predicate->signature.name);
         }
         story->layouts.items[index].home = LZ_HOME_PUBLIC;
+        story->predicates.items[index].is_game_stated = true;
     } while (lz_parser_accept(parser, ","));
     return lz_parser_stop(parser);
 }

@@ -56,7 +56,7 @@ static void on_event(void *context, uint32_t tick, const lz_event *event)
     preview *self = context;
     const lz_story *story = self->checkup->play.story;
     const lz_role *role = lz_story_role(story, event->actor);
-    size_t index = role != NULL ? (size_t)(role - story->roles.items) : story->roles.count;
+    size_t index = role != NULL ? role->index : story->roles.count;
     if (event->kind == LZ_EVENT_WARNING && !self->has_warned[index]) {
         self->has_warned[index] = true;
         lz_diags_warning(self->diags, role != NULL ? role->span : (lz_span){0},

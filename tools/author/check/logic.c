@@ -92,42 +92,45 @@ static void review_supertask(const lz_review *review, uint32_t role, const lz_su
     }
 }
 
-// Returns whether some role pursues each.
-static bool review_supertasks(const lz_review *review)
+// A game that owns the world sets characters on supertasks as it goes.
+static void review_supertasks(const lz_review *review)
 {
     const lz_story *story = review->story;
     lz_ids pursued = {0};
     for (uint32_t role = 0; role < story->roles.count; role++) {
         LZ_PUSH(&pursued, story->roles.items[role].pursues.head);
     }
-    bool all = true;
     for (uint32_t role = 0; role < story->roles.count; role++) {
         const lz_ids *own = &story->roles.items[role].supertasks;
         for (uint32_t i = 0; i < own->count; i++) {
             const lz_supertask *supertask = &story->supertasks.items[own->items[i]];
             review_supertask(review, role, supertask);
-            if (lz_ids_find(&pursued, own->items[i]) == LZ_NONE) {
+            if (!story->external && lz_ids_find(&pursued, own->items[i]) == LZ_NONE) {
                 lz_diags_warning(review->diags, supertask->signature.span,
                                  "no character pursues this supertask; add 'pursues %s' to one",
                                  supertask->signature.name);
-                all = false;
             }
         }
     }
     LZ_FREE(&pursued);
-    return all;
+}
+
+static void note_reached_rules(const lz_calling *calling, bool *is_reached)
+{
+    for (uint32_t i = 0; i < calling->reach.count; i++) {
+        const lz_ids *rules = &calling->reach.items[i].rules;
+        for (uint32_t rule = 0; rule < rules->count; rule++) {
+            is_reached[rules->items[rule]] = true;
+        }
+    }
 }
 
 static bool *list_reached_rules(const lz_story *story)
 {
     bool *is_reached = lz_alloc(story->rules.count, sizeof *is_reached);
     for (uint32_t role = 0; role < story->roles.count; role++) {
-        const lz_role *each = &story->roles.items[role];
-        for (uint32_t i = 0; i < each->assumption_reach.count; i++) {
-            const lz_ids *rules = &each->assumption_reach.items[i].rules;
-            for (uint32_t rule = 0; rule < rules->count; rule++) {
-                is_reached[rules->items[rule]] = true;
-            }
+        for (uint32_t i = 0; i < story->roles.items[role].callings.count; i++) {
+            note_reached_rules(&story->roles.items[role].callings.items[i], is_reached);
         }
     }
     return is_reached;
@@ -136,7 +139,7 @@ static bool *list_reached_rules(const lz_story *story)
 void lz_review_arguments(const lz_review *review)
 {
     const lz_story *story = review->story;
-    bool all_pursued = review_supertasks(review);
+    review_supertasks(review);
     bool *is_reached = list_reached_rules(story);
     lz_ranges anyone = lz_ranges_of_role(story, LZ_NONE);
     for (uint32_t i = 0; i < story->rules.count; i++) {
@@ -149,7 +152,7 @@ void lz_review_arguments(const lz_review *review)
             lz_diags_warning(review->diags, rule->span,
                              "this rule can never fire: no character holds or learns 'rules %s'",
                              lz_symbols_name(&story->rule_sets, rule->rule_set));
-        } else if (all_pursued && !is_reached[i]) {
+        } else if (!is_reached[i]) {
             lz_diags_warning(
                 review->diags, rule->span,
                 "this rule can never fire: rules answer the assumptions of supertasks, "

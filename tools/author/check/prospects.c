@@ -211,6 +211,7 @@ static void note_engine_facts(lz_prospects *self)
     const lz_story *story = self->story;
     const lz_terrain *terrain = &story->terrain;
     self->is_given[story->life.time] = story->life.clock_ms > 0;
+    self->is_given[LZ_PREDICATE_ABSENT] = true;
     self->is_given[story->psyches->feeling] = true;
     self->is_given[story->psyches->mood] = true;
     for (uint32_t i = 0; i < story->life.deeds.count; i++) {
@@ -244,9 +245,14 @@ static void note_outside_facts(lz_prospects *self)
         self->is_given[all->scripted.items[i]] = true;
     }
     for (uint32_t i = 0; i < story->predicates.count; i++) {
-        lz_span span = story->predicates.items[i].signature.span;
+        const lz_predicate *predicate = &story->predicates.items[i];
+        lz_span span = predicate->signature.span;
+        bool is_the_games =
+            story->external && predicate->known == LZ_NONE &&
+            (predicate->visibility == LZ_VISIBLE || predicate->visibility == LZ_SECRET);
         self->is_given[i] |=
-            span.source != NULL && lz_line_is_vouched_for(span.source, lz_span_line(span));
+            is_the_games || predicate->is_game_stated ||
+            (span.source != NULL && lz_line_is_vouched_for(span.source, lz_span_line(span)));
     }
 }
 

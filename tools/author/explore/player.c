@@ -254,9 +254,14 @@ static bool lie_in_wait(lz_player *self)
     return pounces || self->quarry != LZ_NONE;
 }
 
+static bool has_turn_to_choose(const lz_player *self)
+{
+    return self->waiting.count > 1 && self->chosen == 0;
+}
+
 void lz_player_act(lz_player *player)
 {
-    if (player->waiting.count > 1 && player->chosen == 0) {
+    if (has_turn_to_choose(player)) {
         choose_turn(player);
     }
     if (player->act != 0 || (player->errand != LZ_NONE && run_errand(player)) ||
@@ -273,7 +278,8 @@ void lz_player_act(lz_player *player)
 
 bool lz_player_is_done(const lz_player *player)
 {
-    return player->moves_left == 0 && player->is_resting && player->quarry == LZ_NONE;
+    return player->moves_left == 0 && player->is_resting && player->quarry == LZ_NONE &&
+           !has_turn_to_choose(player);
 }
 
 void lz_player_free(lz_player *player)

@@ -140,7 +140,7 @@ void lz_chronicle_review(lz_chronicle *chronicle)
 static void write_key(lz_text *key, const lz_story *story, const lz_plight *plight)
 {
     const lz_role *role = lz_story_role(story, plight->character);
-    lz_text_printf(key, "%u %u %u", (uint32_t)(role - story->roles.items), plight->kind,
+    lz_text_printf(key, "%u %u %u", role->index, plight->kind,
                    plight->kind == NO_PLAN ? plight->request.want : plight->term.head);
 }
 
