@@ -11,7 +11,10 @@ from cluster import LAZZI, PATIENCE_S, ROOT, lazzi
 from secured import SecuredTest
 
 SERVICES = ["world perception mind tactics argument", "director mind tactics argument planner"]
-CONFIG = """listen: tcp://0.0.0.0:5570
+CONFIG = """rate: 100
+key: ../stage.key
+allow: ../allowed.txt
+listen: tcp://0.0.0.0:5570
 feed: tcp://0.0.0.0:5571
 bus: tcp://0.0.0.0:5572
 workers: {mind: 2, tactics: 2, argument: 2}
@@ -57,10 +60,10 @@ class Host:
             host.ip(f"link set dev {device} up")
         other.stage = f"tcp://192.0.2.{4 * number + 1}"
 
-    def spawn(self, *words, out=subprocess.DEVNULL):
+    def spawn(self, *words):
         process = self.test.enterContext(subprocess.Popen(
-            [*self.enter, LAZZI, *words], stdout=out, stderr=subprocess.PIPE, text=True,
-            env={**os.environ, "TMPDIR": str(self.test.folder)}))
+            [*self.enter, LAZZI, *words], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE,
+            text=True, env={**os.environ, "TMPDIR": str(self.test.folder)}))
         self.test.addCleanup(process.kill)
         return process
 
@@ -79,24 +82,32 @@ class Hosts(SecuredTest):
         self.allow("player", "player", "player")
         self.keygen("stranger", "operator")
         shutil.copytree(ROOT / "configs/stories", self.folder / "stories")
-        self.config(CONFIG, story="stories/guild_crowd.play")
-        self.centre = Host(self, "centre", "stories", "secured.yaml", "stage.key", "allowed.txt")
+        for story in "town", "guild":
+            self.write(f"stories/{story}.yaml", f"story: {story}.play\n{CONFIG}")
+        self.centre = Host(self, "centre", "stories", "stage.key", "allowed.txt")
         self.east = Host(self, "east", "east.key", "player.key", "stranger.key")
         self.west = Host(self, "west", "west.key")
         self.centre.join(self.east, 1)
         self.centre.join(self.west, 2)
 
-    def launch(self, *flags):
-        self.stage = self.centre.spawn("serve", "stage", "secured.yaml", "--trace", "trace", *flags)
+    def launch(self, story, *flags):
+        self.stage = self.centre.spawn("serve", "stage", f"stories/{story}.yaml",
+                                       "--trace", "trace", *flags)
         for host, services in zip((self.east, self.west), SERVICES):
             for service in services.split():
                 host.spawn("serve", service, "--connect", f"{host.stage}:5572",
                            "--key", f"{host.folder.name}.key")
         self.last_word_of(self.stage, "Clients connect")
 
+    def await_log(self, words):
+        log = ""
+        while words not in log:
+            log += (line := self.stage.stderr.readline())
+            self.assertTrue(line, f"the stage ended without saying '{words}':\n{log}")
+
     def assert_trace_is_a_single_machines(self, *flags):
         self.assertEqual(self.stage.wait(PATIENCE_S), 0, self.stage.stderr.read())
-        alone = lazzi("run", str(ROOT / "configs/stories/guild_crowd.play"), "--embedded", "--fast",
+        alone = lazzi("run", str(ROOT / "configs/stories/town.play"), "--embedded", "--fast",
                       "--rate", "100", "--quiet", "--trace", self.path("alone"), *flags)
         self.assertEqual(alone.returncode, 0, alone.stderr)
         lines = (self.centre.folder / "trace").read_text().splitlines()
@@ -106,11 +117,22 @@ class Hosts(SecuredTest):
 
     def test_three_hosts_give_the_single_machines_hash(self):
         flags = "--characters", "100", "--ticks", "300"
-        self.launch(*flags, "--fast")
+        self.launch("town", *flags, "--fast")
+        self.assert_trace_is_a_single_machines(*flags)
+
+    def test_a_partition_that_heals_leaves_the_trace_unchanged(self):
+        flags = "--characters", "100", "--ticks", "400"
+        self.launch("town", *flags, "--patience", "2")
+        while json.loads(self.east.ask("player.key", "status", "--json").stdout)["tick"] < 10:
+            pass
+        self.centre.ip("link set dev to2 down")
+        self.await_log("warning: The director worker")
+        self.centre.ip("link set dev to2 up")
+        self.await_log("Recovered at tick")
         self.assert_trace_is_a_single_machines(*flags)
 
     def test_a_stranger_and_a_player_who_acts_for_another_are_refused(self):
-        self.launch("--characters", "10")
+        self.launch("guild")
         self.assertIn("the stage refused the key", self.east.ask("stranger.key", "status").stderr)
         self.assertIn("this key plays 'player'",
                       self.east.ask("player.key", "do", "assist", "alera", "player").stderr)

@@ -1,6 +1,7 @@
 """Keys, roles and the relay, on loopback."""
 
 import os
+import socket
 import unittest
 
 import msgpack
@@ -85,13 +86,13 @@ class Roles(SecuredTest):
         return feed
 
     def assert_turned_away(self, name, kind, endpoint):
-        socket = self.socket_for(name, kind)
-        monitor = socket.get_monitor_socket(
+        peer = self.socket_for(name, kind)
+        monitor = peer.get_monitor_socket(
             zmq.EVENT_HANDSHAKE_FAILED_AUTH | zmq.EVENT_HANDSHAKE_SUCCEEDED)
         monitor.rcvtimeo = PATIENCE_S * 1000
-        socket.connect(endpoint)
+        peer.connect(endpoint)
         self.assertEqual(recv_monitor_message(monitor)["event"], zmq.EVENT_HANDSHAKE_FAILED_AUTH)
-        socket.disable_monitor()
+        peer.disable_monitor()
         monitor.close()
 
     def test_each_role_may_do_only_its_own_work(self):
@@ -179,6 +180,26 @@ class Roles(SecuredTest):
         self.assertEqual(code(game("do", **ASSIST)), "denied")
         self.assertTrue(game("status")["ok"])
         self.listen("late", self.client_for("late"))
+
+    def test_a_worker_whose_key_is_removed_is_dropped_and_the_run_goes_on(self):
+        with socket.create_server(("127.0.0.1", 0)) as free:
+            bus = f"tcp://127.0.0.1:{free.getsockname()[1]}"
+        self.start_secured(self.config(f"bus: {bus}"))
+        operator = self.client_for("operator")
+        worker = self.spawn("serve", "mind", "--connect", bus, "--key", self.path("worker.key"))
+
+        def has_shards():
+            return any(each["pid"] == worker.pid and each["shards"]
+                       for each in until_accepted(operator, "status")["processes"])
+        while not has_shards():
+            pass
+        self.revoke("worker")
+        self.assertEqual(worker.wait(PATIENCE_S), 2)
+        self.assertIn("the stage refused the key", worker.stderr.read())
+        feed = self.listen("operator", operator)
+        act = until_accepted(operator, "do", **ASSIST)["id"]
+        self.await_event(feed, id=act, status="succeeded")
+        self.assertFalse(has_shards())
 
     def test_a_key_over_its_rate_holds_up_no_other(self):
         self.start_secured(self.config("request_rates: {player: 2}"), "--embedded")
