@@ -51,10 +51,15 @@ static bool is_present(const lz_view *view, const lz_term *wanted)
     uint32_t object = lz_value_object(wanted->args[0]);
     if (object < layout->objects && layout->mirrored == view->fixed &&
         !lz_relation_negated(wanted->head)) {
-        return (layout->members[object / 64] >> object % 64 & 1) != 0;
+        return (layout->members[object / 64] >> object % 64 & 1) != 0 &&
+               (view->standings == NULL || !lz_is_absent(view->standings, object));
     }
-    lz_walk walk = lz_view_walk(view, wanted);
-    return lz_walk_next(&walk);
+    for (lz_walk walk = lz_view_walk(view, wanted); lz_walk_next(&walk);) {
+        if (!lz_view_hides(view, &walk.entry.fact)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static bool is_absent(const lz_view *view, const lz_pattern *pattern, const lz_bindings *bindings)
