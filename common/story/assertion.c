@@ -56,6 +56,13 @@ size_t lz_name_length(const char *text)
     return length;
 }
 
+bool lz_name_is_fit(const char *name)
+{
+    size_t length = lz_name_length(name);
+    return length > 0 && length <= LZ_NAME_MAX_BYTES && name[length] == '\0' &&
+           !is_digit(name[0]) && strcmp(name, "_") != 0;
+}
+
 static void advance(scan *self, size_t length)
 {
     self->at += length;

@@ -27,3 +27,10 @@ lz_assertion_fault lz_assertion_read(const lz_assertion_reader *reader, const ch
 
 /// How many bytes at the start of `text` could be part of a name.
 size_t lz_name_length(const char *text);
+
+enum {
+    LZ_NAME_MAX_BYTES = 64
+};
+
+/// Whether a client may give a character this name.
+bool lz_name_is_fit(const char *name);

@@ -2,6 +2,7 @@
 
 #include "story/writing.h"
 #include "wire/document.h"
+#include "wire/names.h"
 
 #include <string.h>
 
@@ -39,6 +40,9 @@ void lz_loading_free(lz_loading *loading)
     json_decref(loading->cancelled);
     lz_symbols_free(&loading->predicate_names);
     lz_symbols_free(&loading->drops);
+    lz_symbols_free(&loading->spares);
+    LZ_FREE(&loading->new_spares);
+    lz_table_free(&loading->old_spares);
 }
 
 lz_save_part *lz_save_part_named(const lz_save_parts *parts, const char *name)
@@ -47,11 +51,22 @@ lz_save_part *lz_save_part_named(const lz_save_parts *parts, const char *name)
     return found != LZ_NONE ? &parts->list.items[found] : NULL;
 }
 
+void lz_loading_map_spare(lz_loading *loading, const char *saved, uint32_t object)
+{
+    if (lz_symbols_intern(&loading->spares, saved, strlen(saved)) == loading->new_spares.count) {
+        lz_table_put(&loading->old_spares, object, loading->new_spares.count);
+        LZ_PUSH(&loading->new_spares, object);
+    }
+}
+
 json_t *lz_loading_take(lz_loading *loading, const char *part, uint32_t object)
 {
     lz_text name = {0};
     lz_text_add(&name, part);
-    if (object != LZ_NONE) {
+    if (object != LZ_NONE && object >= loading->story->first_spare) {
+        uint32_t old = lz_table_get(&loading->old_spares, object);
+        lz_text_printf(&name, "/%s", old != LZ_NONE ? lz_symbols_name(&loading->spares, old) : "");
+    } else if (object != LZ_NONE) {
         lz_text_add(&name, "/");
         lz_write_value(&name, loading->story, lz_object_value(object));
     }
@@ -144,7 +159,13 @@ static bool lacks(lz_loading *loading, const char *what, const char *noun, const
 bool lz_load_object(lz_loading *loading, const char *what, const json_t *saved, uint32_t *object)
 {
     const char *name = text_of(saved);
-    *object = lz_symbols_find(&loading->story->object_names, name, strlen(name));
+    uint32_t spare = lz_symbols_find(&loading->spares, name, strlen(name));
+    *object = spare != LZ_NONE ? loading->new_spares.items[spare]
+                               : lz_names_find(NULL, loading->story, name, strlen(name));
+    if (*object == LZ_NONE && strncmp(name, LZ_SPARE_PREFIX, strlen(LZ_SPARE_PREFIX)) == 0) {
+        lz_loading_drop(loading, what, "a spawned character could not be kept");
+        return false;
+    }
     return *object != LZ_NONE || lacks(loading, what, "", name);
 }
 

@@ -2,6 +2,7 @@
 // the report of what did not fit. A part may hold anything, and what it lacks counts as empty.
 #pragma once
 
+#include "base/table.h"
 #include "wire/mail.h"
 #include "wire/saving.h"
 
@@ -22,10 +23,13 @@ typedef struct lz_loading {
     lz_save_parts *parts;
     uint32_t saved_rate;
     uint32_t rate;
-    uint32_t tick;    // The next to run.
-    lz_outbox outbox; // Letters for that tick, and events.
-    lz_store truth;   // The world, which loads first, leaves here the facts as they were saved.
-    lz_store public;  // Every other actor is created as if the story opened with them.
+    uint32_t tick;       // The next to run.
+    lz_outbox outbox;    // Letters for that tick, and events.
+    lz_store truth;      // The world, which loads first, leaves here the facts as they were saved.
+    lz_store public;     // Every other actor is created as if the story opened with them.
+    lz_symbols spares;   // The names under which spares were saved, such as "spare#7",
+    lz_ids new_spares;   // and for each its object now.
+    lz_table old_spares; // The other way round.
     json_t *dropped;
     json_t *cancelled;
     bool is_damaged; // Whether a part could not be read.
@@ -44,6 +48,9 @@ lz_save_part *lz_save_part_named(const lz_save_parts *parts, const char *name);
 
 /// The document that `lz_saving_add` was given, for the caller to free, or NULL.
 json_t *lz_loading_take(lz_loading *loading, const char *part, uint32_t object);
+
+/// Has a saved spare's name stand for one of this story's spares from now on.
+void lz_loading_map_spare(lz_loading *loading, const char *saved, uint32_t object);
 
 /// Reports one more of `what`, a plural such as "beliefs", as lost for this reason.
 void lz_loading_drop(lz_loading *loading, const char *what, const char *format, ...)

@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "base/numbers.h"
+#include "story/assertion.h"
 
 #include <string.h>
 
@@ -111,6 +112,47 @@ void lz_names_fill(const lz_names *names, json_t *document)
          at = json_object_iter_next(document, at)) {
         lz_names_fill(names, json_object_iter_value(at));
     }
+}
+
+static const char annotation[] = "given names";
+
+static void find_words(const lz_names *names, const lz_story *story, const json_t *value,
+                       json_t *found)
+{
+    for (const char *at = json_is_string(value) ? json_string_value(value) : ""; *at != '\0';) {
+        size_t length = lz_name_length(at);
+        uint32_t object = length > 0 ? lz_names_find(names, story, at, length) : LZ_NONE;
+        if (object != LZ_NONE && object >= story->first_spare) {
+            json_object_setn_new(found, at, length, json_integer(object));
+        }
+        at += length > 0 ? length : 1;
+    }
+    for (size_t i = 0; i < json_array_size(value); i++) {
+        find_words(names, story, json_array_get(value, i), found);
+    }
+}
+
+void lz_names_annotate(const lz_names *names, const lz_story *story, json_t *request)
+{
+    if (names == NULL) {
+        return;
+    }
+    json_t *found = json_object();
+    for (void *at = json_object_iter(request); at != NULL;
+         at = json_object_iter_next(request, at)) {
+        find_words(names, story, json_object_iter_value(at), found);
+    }
+    json_object_set_new(request, annotation, found);
+}
+
+uint32_t lz_names_find_for(const json_t *request, const lz_story *story, const char *name,
+                           size_t length)
+{
+    const json_t *noted = json_object_getn(json_object_get(request, annotation), name, length);
+    json_int_t object = json_is_integer(noted) ? json_integer_value(noted) : -1;
+    return object >= story->first_spare && object < story->objects.count
+               ? (uint32_t)object
+               : lz_names_find(NULL, story, name, length);
 }
 
 void lz_names_free(lz_names *names)

@@ -28,4 +28,11 @@ const char *lz_names_get(const lz_names *names, const lz_story *story, uint32_t 
 void lz_names_fill_text(const lz_names *names, lz_text *text, uint32_t start);
 void lz_names_fill(const lz_names *names, json_t *document);
 
+/// Notes in a request which of its words are given names, for an actor that is to answer it.
+void lz_names_annotate(const lz_names *names, const lz_story *story, json_t *request);
+
+/// For that actor: the object that a word of the request names, or LZ_NONE.
+uint32_t lz_names_find_for(const json_t *request, const lz_story *story, const char *name,
+                           size_t length);
+
 void lz_names_free(lz_names *names);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "story/story.h"
+#include "wire/mail.h"
 
 #include <jansson.h>
 
@@ -15,6 +16,8 @@ typedef struct lz_saving {
     uint32_t tick;
     uint32_t count;
     lz_text parts; // The entries of a msgpack map: each part's name, and its bytes.
+    lz_outbox
+        outbox; // What an actor sends as it takes the inputs that wait, for those saved later.
 } lz_saving;
 
 void lz_saving_add_bytes(lz_saving *saving, const char *part, const void *bytes, size_t length);

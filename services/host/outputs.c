@@ -58,6 +58,7 @@ bool lz_session_tell(lz_session *self, uint32_t tick)
     uint64_t seq = (uint64_t)self->events;
     for (lz_mail mail; self->feed != NULL && lz_mail_next(&letters, &mail);) {
         lz_event event = lz_event_read(mail.body);
+        event.names = lz_stage_names(self->stage);
         lz_feed_publish(self->feed, self->play->story, tick, &event);
         lz_backlog_add(&self->backlog, self->play->story, ++seq, tick, &event);
     }

@@ -566,7 +566,7 @@ static void save(void *actor, lz_saving *saving, lz_reader inbox)
         deliver(self, &mail);
     }
     for (uint32_t i = 0; self->has_begun && i < self->characters.count; i++) {
-        if (self->characters.items[i].role != NULL) {
+        if (is_present(&self->characters.items[i])) {
             lz_character_save(attend(self, i), saving);
         }
     }
@@ -580,7 +580,7 @@ static void load(void *actor, lz_loading *loading)
     self->thought.tick = loading->tick;
     self->thought.outbox = &loading->outbox;
     for (uint32_t i = 0; i < self->characters.count; i++) {
-        if (self->characters.items[i].role != NULL) {
+        if (is_present(&self->characters.items[i])) {
             lz_character_load(attend(self, i), loading);
         }
     }

@@ -338,13 +338,23 @@ static void restore(void *actor, lz_reader *reader)
 
 static void save(void *actor, lz_saving *saving, lz_reader inbox)
 {
-    (void)inbox;
-    lz_field_save(((perception *)actor)->field, saving);
+    perception *self = actor;
+    if (inbox.left > 0 && (saving->tick > 0 || self->told != NULL)) {
+        step(self, saving->tick, inbox, &saving->outbox); // They come of a game's inputs.
+    }
+    lz_field_save(self->field, saving);
+    if (self->told != NULL) {
+        lz_told_save(self->told, saving);
+    }
 }
 
 static void load(void *actor, lz_loading *loading)
 {
-    lz_field_load(((perception *)actor)->field, loading);
+    perception *self = actor;
+    lz_field_load(self->field, loading);
+    if (self->told != NULL) {
+        lz_told_load(self->told, loading);
+    }
 }
 
 const lz_actor_type lz_perception_actor = {.create = create,

@@ -2,6 +2,8 @@
 
 #include "base/table.h"
 
+#include <string.h>
+
 /// One sense of one character. The watcher's sense is LZ_NONE for a character that has none.
 typedef struct gaze {
     lz_watcher watcher;
@@ -308,4 +310,77 @@ void lz_told_restore(lz_told *told, lz_reader *reader)
         LZ_READ_RECORDS(reader, &own->listed);
         file(told, index, true);
     }
+}
+
+static const char *sense_name(const lz_story *story, uint32_t sense)
+{
+    return sense != LZ_NONE ? story->predicates.items[story->terrain.senses.items[sense].predicate]
+                                  .signature.name
+                            : "";
+}
+
+void lz_told_save(const lz_told *told, lz_saving *saving)
+{
+    const lz_story *story = saving->story;
+    json_t *lists = json_array();
+    for (const gaze *own = told->gazes.items; own < told->gazes.items + told->gazes.count; own++) {
+        json_t *subjects = json_array();
+        for (uint32_t i = 0; i < own->listed.count; i++) {
+            json_array_append_new(
+                subjects,
+                json_pack("[oi]",
+                          lz_saved_value(story, lz_object_value(own->listed.items[i].subject)),
+                          (int)own->listed.items[i].strength));
+        }
+        if (own->is_in_use) {
+            json_array_append_new(
+                lists,
+                json_pack("{sosssO}", "character",
+                          lz_saved_value(story, lz_object_value(own->watcher.character)), "sense",
+                          sense_name(story, own->watcher.sense), "subjects", subjects));
+        }
+        json_decref(subjects);
+    }
+    lz_saving_add(saving, "perceived", LZ_NONE, lists);
+}
+
+static void load_list(const lz_told *told, lz_loading *loading, const json_t *saved)
+{
+    lz_perceive perceive = {.sense = LZ_NONE};
+    if (!lz_load_object(loading, NULL, json_object_get(saved, "character"), &perceive.character) ||
+        lz_story_role(loading->story, perceive.character) == NULL) {
+        return;
+    }
+    const lz_ids *senses = senses_of(told, perceive.character);
+    for (uint32_t i = 0; i < senses->count; i++) {
+        if (strcmp(sense_name(loading->story, senses->items[i]), lz_load_text(saved, "sense")) ==
+            0) {
+            perceive.sense = senses->items[i];
+        }
+    }
+    const json_t *subjects = json_object_get(saved, "subjects");
+    LZ_ARRAY(lz_glimpse) listed = {0};
+    for (size_t i = 0; i < json_array_size(subjects) && i < LZ_SUBJECTS_MAX; i++) {
+        const json_t *each = json_array_get(subjects, i);
+        lz_glimpse glimpse = {.strength = lz_load_number(json_array_get(each, 1), LZ_NUMBER_ONE)};
+        if (lz_load_object(loading, NULL, json_array_get(each, 0), &glimpse.subject)) {
+            LZ_PUSH(&listed, glimpse);
+        }
+    }
+    if (perceive.sense != LZ_NONE || senses->count == 0) {
+        lz_words *body = lz_mail_begin(&loading->outbox, LZ_MAIL_PERCEIVE, LZ_NONE, LZ_NONE);
+        lz_words_put_record(body, &perceive, sizeof perceive);
+        LZ_PUT_RECORDS(body, &listed);
+        lz_mail_end(&loading->outbox);
+    }
+    LZ_FREE(&listed);
+}
+
+void lz_told_load(const lz_told *told, lz_loading *loading)
+{
+    json_t *lists = lz_loading_take(loading, "perceived", LZ_NONE);
+    for (size_t i = 0; i < json_array_size(lists); i++) {
+        load_list(told, loading, json_array_get(lists, i));
+    }
+    json_decref(lists);
 }

@@ -4,6 +4,7 @@
 
 #include "perception/field.h"
 #include "wire/game.h"
+#include "wire/loading.h"
 
 typedef struct lz_told lz_told;
 
@@ -29,3 +30,7 @@ void lz_told_report(lz_told *told, lz_outbox *outbox);
 
 void lz_told_snapshot(const lz_told *told, lz_words *words);
 void lz_told_restore(lz_told *told, lz_reader *reader);
+
+/// By name. The minds are told of the loaded lists again in the next tick.
+void lz_told_save(const lz_told *told, lz_saving *saving);
+void lz_told_load(const lz_told *told, lz_loading *loading);

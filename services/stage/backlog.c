@@ -12,6 +12,39 @@ enum {
     TOPICS_MAX = 64
 };
 
+static void put_name(lz_words *words, const lz_story *story, const lz_names *names, uint32_t object)
+{
+    if (object >= story->first_spare && object < story->objects.count) {
+        lz_words_put(words, object);
+        lz_words_put_string(words, lz_names_get(names, story, object));
+    }
+}
+
+// A spare may have another name by the time the event is asked for.
+static void put_names(lz_words *words, const lz_story *story, const lz_event *event)
+{
+    put_name(words, story, event->names, event->actor);
+    put_name(words, story, event->names, lz_value_object(event->from));
+    for (int i = 0; i < LZ_ARITY_MAX; i++) {
+        put_name(words, story, event->names, lz_value_object(event->term.args[i]));
+    }
+    const char *at = event->text;
+    while (at != NULL && (at = strchr(at, '#')) != NULL) {
+        put_name(words, story, event->names,
+                 story->first_spare + (uint32_t)strtoul(++at, NULL, 10));
+    }
+}
+
+static lz_names read_names(const lz_story *story, lz_reader *words)
+{
+    lz_names names = {0};
+    while (words->left > 0) {
+        uint32_t object = lz_read(words);
+        lz_names_give(&names, story, object, lz_read_bytes(words, NULL));
+    }
+    return names;
+}
+
 void lz_backlog_add(lz_backlog *backlog, const lz_story *story, uint64_t seq, uint32_t tick,
                     const lz_event *event)
 {
@@ -27,9 +60,13 @@ void lz_backlog_add(lz_backlog *backlog, const lz_story *story, uint64_t seq, ui
         backlog->firsts[0] = backlog->firsts[1];
         backlog->firsts[1] = seq;
     }
-    lz_words_append(newer, (uint32_t[]){tick, 0}, 2);
+    lz_words_append(newer, (uint32_t[]){tick, 0, 0}, 3);
     uint32_t start = newer->count;
     lz_event_put(newer, event);
+    newer->items[start - 2] = newer->count - start;
+    if (event->names != NULL) {
+        put_names(newer, story, event);
+    }
     newer->items[start - 1] = newer->count - start;
     backlog->next = seq + 1;
 }
@@ -48,7 +85,7 @@ static bool is_wanted(const lz_story *story, const lz_caller *caller, const json
 {
     const char *kind = lz_event_kind_name(event->kind);
     const char *actor =
-        event->actor != LZ_NONE ? lz_symbols_name(&story->object_names, event->actor) : "";
+        event->actor != LZ_NONE ? lz_names_get(event->names, story, event->actor) : "";
     topic->count = 0;
     lz_text_add(topic, kind);
     lz_text_add(topic, "/");
@@ -86,17 +123,21 @@ json_t *lz_backlog_answer(const lz_backlog *backlog, const lz_story *story, cons
         for (uint64_t seq = backlog->firsts[half]; words.left > 0 && json_array_size(events) < PAGE;
              seq++) {
             uint32_t tick = lz_read(&words);
-            lz_reader body = lz_read_slice(&words, lz_read(&words));
+            uint32_t length = lz_read(&words);
+            lz_reader entry = lz_read_slice(&words, lz_read(&words));
             if (seq <= last) {
                 continue;
             }
             last = seq;
-            lz_event event = lz_event_read(body);
+            lz_event event = lz_event_read(lz_read_slice(&entry, length));
+            lz_names names = read_names(story, &entry);
+            event.names = &names;
             if (is_wanted(story, caller, topics, &event, &topic)) {
                 json_t *map = lz_describe_event(story, tick, &event);
                 json_object_set_new(map, "seq", json_integer((json_int_t)seq));
                 json_array_append_new(events, map);
             }
+            lz_names_free(&names);
         }
     }
     LZ_FREE(&topic);

@@ -1,5 +1,7 @@
 #include "stage/cast.h"
 
+#include <string.h>
+
 lz_cast lz_cast_make(const lz_story *story)
 {
     lz_cast cast = {story};
@@ -48,12 +50,29 @@ static void forget_oldest(lz_cast *cast, const lz_vacancies *vacancies, uint32_t
     LZ_FREE(&values);
 }
 
-uint32_t lz_cast_recruit(lz_cast *cast, uint32_t reserve, const char *name, uint32_t tick,
+const char *lz_cast_role_of(const lz_story *story, uint32_t reserve)
+{
+    return story->kinds.items[story->roles.items[story->reserves.items[reserve].role].kind].name;
+}
+
+static const lz_vacancies *find_vacancies(const lz_cast *cast, const char *role, uint32_t tick)
+{
+    for (uint32_t i = 0; i < cast->vacancies.count; i++) {
+        const lz_vacancies *vacancies = &cast->vacancies.items[i];
+        if (vacancies->count > 0 && LZ_LAST(vacancies).free_from <= tick &&
+            strcmp(lz_cast_role_of(cast->story, i), role) == 0) {
+            return vacancies;
+        }
+    }
+    return NULL;
+}
+
+uint32_t lz_cast_recruit(lz_cast *cast, const char *role, const char *name, uint32_t tick,
                          lz_outbox *outbox)
 {
     const lz_story *story = cast->story;
-    const lz_vacancies *vacancies = &cast->vacancies.items[reserve];
-    if (vacancies->count == 0 || LZ_LAST(vacancies).free_from > tick) {
+    const lz_vacancies *vacancies = find_vacancies(cast, role, tick);
+    if (vacancies == NULL) {
         return LZ_NONE;
     }
     uint32_t object = LZ_LAST(vacancies).object;
@@ -63,8 +82,7 @@ uint32_t lz_cast_recruit(lz_cast *cast, uint32_t reserve, const char *name, uint
     lz_text made = {0};
     while (name == NULL) {
         made.count = 0;
-        lz_text_printf(&made, "%s_%u", story->kinds.items[story->objects.items[object].kind].name,
-                       ++cast->numbered);
+        lz_text_printf(&made, "%s_%u", role, ++cast->numbered);
         if (lz_names_find(&cast->names, story, made.items, made.count) == LZ_NONE) {
             name = lz_text_string(&made);
         }

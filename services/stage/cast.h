@@ -23,9 +23,12 @@ typedef struct lz_cast {
 lz_cast lz_cast_make(const lz_story *story);
 void lz_cast_free(lz_cast *cast);
 
-/// Takes a spare of the reserve and gives it a name that is free, or with NULL makes one up.
+/// The name of a reserve's role.
+const char *lz_cast_role_of(const lz_story *story, uint32_t reserve);
+
+/// Takes a spare of the role and gives it a name that is free, or with NULL makes one up.
 /// Returns it, or LZ_NONE if none is left. It is still absent.
-uint32_t lz_cast_recruit(lz_cast *cast, uint32_t reserve, const char *name, uint32_t tick,
+uint32_t lz_cast_recruit(lz_cast *cast, const char *role, const char *name, uint32_t tick,
                          lz_outbox *outbox);
 
 /// Makes the change, and writes to every service that it concerns.

@@ -7,6 +7,10 @@
 
 #include <jansson.h>
 
+enum {
+    LZ_STEP_TICKS_MAX = 1000
+};
+
 /// Each part is NULL until it is needed.
 typedef enum lz_ledger_part {
     LZ_LEDGER_ACTS, // These three are maps whose values are in the order of their coming.

@@ -199,6 +199,9 @@ static void open_character(tactics *actor, uint32_t object)
     if (role != NULL && !role->played && !lz_is_absent(&actor->standings, object) &&
         lz_abl_has_initial_tree(actor->script->library)) {
         lz_troupe_add(actor->troupe, object, 0, true);
+        if ((lz_standing(&actor->standings, object) & LZ_RESTING) != 0) { // As it was saved.
+            lz_troupe_rest(actor->troupe, object, true);
+        }
     }
 }
 

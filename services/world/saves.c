@@ -93,12 +93,36 @@ static json_t *saved_acts(const lz_world *world, lz_reader inbox)
     json_t *acts = json_array();
     for (uint32_t i = 0; i < all.count; i++) {
         const lz_running *each = &all.items[i];
-        json_array_append_new(acts, json_pack("{sIsosb}", "id", (json_int_t)each->act.id, "action",
-                                              lz_saved_action(world->story, &each->act.action),
-                                              "started", each->ends != LZ_NONE));
+        json_array_append_new(
+            acts, json_pack("{sIsosbso*}", "id", (json_int_t)each->act.id, "action",
+                            lz_saved_action(world->story, &each->act.action), "started",
+                            each->ends != LZ_NONE, "handed",
+                            each->abroad.custody != LZ_WITH_WORLD ? json_true() : NULL));
     }
     LZ_FREE(&all);
     return acts;
+}
+
+static json_t *saved_repertoire(const lz_world *world)
+{
+    json_t *names = json_array();
+    for (uint32_t i = 0; i < world->repertoire.count; i++) {
+        if (world->repertoire.items[i] != 0) {
+            json_array_append_new(names,
+                                  json_string(world->story->actions.items[i].signature.name));
+        }
+    }
+    return names;
+}
+
+// The game has been told that they were taken.
+static void take_waiting_inputs(lz_world *world, lz_saving *saving, lz_reader inbox)
+{
+    world->outbox = &saving->outbox;
+    for (lz_mail mail; lz_mail_next(&inbox, &mail);) {
+        lz_world_take_input(world, &mail);
+    }
+    lz_table_free(&world->departed);
 }
 
 void lz_world_save(void *actor, lz_saving *saving, lz_reader inbox)
@@ -106,12 +130,14 @@ void lz_world_save(void *actor, lz_saving *saving, lz_reader inbox)
     lz_world *world = actor;
     const lz_story *story = world->story;
     world->tick = saving->tick > 0 ? saving->tick - 1 : 0;
+    take_waiting_inputs(world, saving, inbox);
     json_t *saved = json_pack("{sb}", "ended", world->has_ended);
     lz_saved_set(saved, "facts", saved_stores(story, &world->truth, &world->public));
     lz_saved_set(saved, "opening", saved_stores(story, &story->truth, &story->public));
     lz_saved_set(saved, "rules", saved_rules(story));
     lz_saved_set(saved, "poses", saved_poses(world));
     lz_saved_set(saved, "draws", saved_draws(world));
+    lz_saved_set(saved, "performs", saved_repertoire(world));
     lz_saving_add(saving, "world", LZ_NONE, saved);
     lz_saving_add(saving, "acts", LZ_NONE, saved_acts(world, inbox));
 }
@@ -178,7 +204,8 @@ static void find_edits(const lz_world *world, lz_loading *loading, const json_t 
 static void load_poses(lz_world *world, lz_loading *loading, const json_t *poses)
 {
     const lz_terrain *terrain = &world->story->terrain;
-    for (size_t i = 0; terrain->map != NULL && i < json_array_size(poses); i++) {
+    for (size_t i = 0;
+         terrain->map != NULL && !world->story->external && i < json_array_size(poses); i++) {
         const json_t *saved = json_array_get(poses, i);
         uint32_t object = 0;
         if (!lz_load_object(loading, NULL, json_array_get(saved, 0), &object) ||
@@ -237,10 +264,24 @@ static void cancel_act(lz_world *world, lz_loading *loading, const json_t *saved
     if (!has_started) {
         lz_event_send(world->outbox, LZ_NONE, &event);
     }
+    if (json_is_true(json_object_get(saved, "handed"))) {
+        lz_event_send(
+            world->outbox, LZ_NONE,
+            &(lz_event){LZ_EVENT_ORDER, event.actor, event.id, LZ_ORDER_WITHDRAWN, event.term});
+    }
     event.status = LZ_CANCELLED;
     lz_event_send(world->outbox, LZ_NONE, &event);
     if (has_started) {
         lz_world_teach(world, &event.term, LZ_CANCELLED);
+    }
+}
+
+static void load_repertoire(lz_world *world, const json_t *names)
+{
+    LZ_RESIZE(&world->repertoire, names != NULL ? world->story->actions.count : 0);
+    for (uint32_t i = 0; i < world->repertoire.count; i++) {
+        world->repertoire.items[i] =
+            lz_saved_has(names, world->story->actions.items[i].signature.name);
     }
 }
 
@@ -282,6 +323,7 @@ void lz_world_load(void *actor, lz_loading *loading)
     load_facts(world, loading, json_object_get(saved, "facts"), &edits);
     find_edits(world, loading, json_object_get(saved, "opening"), &edits);
     load_poses(world, loading, json_object_get(saved, "poses"));
+    load_repertoire(world, json_object_get(saved, "performs"));
     load_draws(world, loading, json_object_get(saved, "draws"));
     for (size_t i = 0; i < json_array_size(acts); i++) {
         cancel_act(world, loading, json_array_get(acts, i));

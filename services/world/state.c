@@ -22,6 +22,9 @@ static void list_facts(listing *self, lz_term wanted)
 {
     for (lz_walk walk = lz_view_walk(&self->world->view, &wanted);
          !self->has_more && lz_walk_next(&walk);) {
+        if (lz_view_hides(&self->world->view, &walk.entry.fact)) {
+            continue;
+        }
         if (self->to_skip > 0) {
             self->to_skip--;
         } else if (json_array_size(self->facts) == PAGE) {
@@ -34,8 +37,9 @@ static void list_facts(listing *self, lz_term wanted)
     }
 }
 
-static json_t *read_subjects(const lz_story *story, const json_t *about, lz_ids *subjects)
+static json_t *read_subjects(const lz_story *story, const json_t *request, lz_ids *subjects)
 {
+    const json_t *about = json_object_get(request, "about");
     if (about != NULL && (!json_is_array(about) || json_array_size(about) > SUBJECTS_MAX)) {
         return lz_reply_error("bad_request", "'about' is a list of at most %d names", SUBJECTS_MAX);
     }
@@ -44,7 +48,7 @@ static json_t *read_subjects(const lz_story *story, const json_t *about, lz_ids 
         if (name == NULL) {
             return lz_reply_error("bad_request", "'about' holds names, as strings");
         }
-        uint32_t object = lz_symbols_find(&story->object_names, name, strlen(name));
+        uint32_t object = lz_names_find_for(request, story, name, strlen(name));
         if (object == LZ_NONE) {
             return lz_reply_error("unknown_name", "the story has no object '%.*s'",
                                   (int)lz_utf8_clip(name, strlen(name), 100), name);
@@ -124,7 +128,7 @@ json_t *lz_world_describe_state(const lz_world *world, const json_t *request)
         return lz_reply_error("bad_request", "'predicate' is a name, and 'skip' a count");
     }
     lz_ids subjects = {0};
-    json_t *reply = read_subjects(world->story, json_object_get(request, "about"), &subjects);
+    json_t *reply = read_subjects(world->story, request, &subjects);
     reply = reply != NULL ? reply : describe(world, request, &subjects);
     LZ_FREE(&subjects);
     return reply;

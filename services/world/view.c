@@ -164,8 +164,7 @@ json_t *lz_world_describe_view(const lz_world *world, const json_t *request)
         json_object_set_new(reply, "tiles", list_rows(map, frame));
     }
     const char *name = json_string_value(json_object_get(request, "focus"));
-    uint32_t focus =
-        name != NULL ? lz_symbols_find(&story->object_names, name, strlen(name)) : LZ_NONE;
+    uint32_t focus = name != NULL ? lz_names_find_for(request, story, name, strlen(name)) : LZ_NONE;
     json_object_set_new(reply, "focus",
                         focus != LZ_NONE ? describe_focus(world, focus) : json_null());
     return reply;

@@ -170,7 +170,10 @@ static bool take_snapshot(const opened *save, const lz_play *play, uint32_t scen
 
 static const char *mind_in(const char *part)
 {
-    return strncmp(part, "mind/", strlen("mind/")) == 0 ? part + strlen("mind/") : NULL;
+    static const char spare[] = "mind/" LZ_SPARE_PREFIX; // The stage accounts for those.
+    return strncmp(part, "mind/", strlen("mind/")) == 0 && strncmp(part, spare, strlen(spare)) != 0
+               ? part + strlen("mind/")
+               : NULL;
 }
 
 // A story may be renamed, or recast, but one that is both is another.

@@ -1,6 +1,7 @@
 // A character's goals by name: its aims, what is done of its supertask, reactions still owed,
 // and what a client has decided for it.
 #include "mind/client/client.h"
+#include "mind/handling.h"
 #include "mind/reflex/reflexes.h"
 #include "mind/saves/saves.h"
 #include "mind/supertask/pursuit.h"
@@ -128,8 +129,86 @@ static json_t *saved_behavior(const lz_thought *thought, uint32_t behavior)
     return lz_saved_goal(thought->story, &goal);
 }
 
+// Only what the game has made differ from the role is kept, so that the rest follows an edit.
+static void save_calling(const lz_thought *thought, json_t *saved)
+{
+    const lz_story *story = thought->story;
+    const lz_role *own = thought->character->role;
+    const lz_role *written = &story->roles.items[own->index];
+    lz_bindings self = lz_thought_self(thought);
+    lz_term call = lz_pattern_fill(&own->pursues, &self);
+    lz_term written_call = lz_pattern_fill(&written->pursues, &self);
+    if (!lz_term_equal(&call, &written_call)) {
+        json_object_set_new(saved, "pursues",
+                            json_string(call.head != LZ_NONE
+                                            ? story->supertasks.items[call.head].signature.name
+                                            : ""));
+        json_object_set_new(saved, "args", lz_saved_values(story, call.args, own->pursues.count));
+    }
+    bool is_same = own->persona.count == written->persona.count;
+    json_t *persona = json_array();
+    for (uint32_t i = 0; i < own->persona.count; i++) {
+        is_same = is_same && own->persona.items[i] == written->persona.items[i];
+        json_array_append_new(
+            persona, json_string(story->goals.items[own->persona.items[i]].signature.name));
+    }
+    if (!is_same) {
+        json_object_set(saved, "persona", persona);
+    }
+    json_decref(persona);
+}
+
+static bool load_call(lz_loading *loading, const lz_signature *signature, const json_t *args,
+                      lz_pattern *call)
+{
+    bool fits = json_array_size(args) == signature->arity;
+    for (call->count = 0; fits && call->count < signature->arity; call->count++) {
+        lz_operand *operand = &call->args[call->count];
+        operand->kind = LZ_OPERAND_CONSTANT;
+        fits = lz_load_value(loading, NULL, json_array_get(args, call->count), &operand->value) &&
+               lz_story_is_a(loading->story, operand->value, signature->kinds[call->count]);
+    }
+    return fits;
+}
+
+static void load_supertask(lz_thought *thought, lz_loading *loading, const json_t *saved)
+{
+    const char *name = lz_load_text(saved, "pursues");
+    lz_role *role = lz_handling_role(thought->character);
+    for (uint32_t i = 0; i < role->callings.count; i++) {
+        lz_pattern call = {role->callings.items[i].supertask};
+        const lz_signature *signature = &thought->story->supertasks.items[call.head].signature;
+        if (strcmp(signature->name, name) == 0 &&
+            load_call(loading, signature, json_object_get(saved, "args"), &call)) {
+            lz_role_pursue(role, &call);
+            return;
+        }
+    }
+    if (name[0] == '\0') {
+        lz_role_pursue(role, &(lz_pattern){LZ_NONE});
+    } else {
+        lz_loading_drop(loading, "supertasks",
+                        "the one that the game chose no longer fits the role");
+    }
+}
+
+static void load_persona(lz_thought *thought, const json_t *names)
+{
+    lz_ids *persona = &lz_handling_role(thought->character)->persona;
+    persona->count = 0;
+    for (size_t i = 0; i < json_array_size(names); i++) {
+        const char *name = json_string_value(json_array_get(names, i));
+        for (uint32_t goal = 0; name != NULL && goal < thought->story->goals.count; goal++) {
+            if (strcmp(thought->story->goals.items[goal].signature.name, name) == 0) {
+                LZ_PUSH(persona, goal);
+            }
+        }
+    }
+}
+
 void lz_pursuit_save(const lz_thought *thought, const void *state, json_t *saved)
 {
+    save_calling(thought, saved);
     const lz_pursuit *self = state;
     json_t *finished = json_array();
     for (uint32_t i = 0; i < self->choices.count; i++) {
@@ -144,7 +223,12 @@ void lz_pursuit_save(const lz_thought *thought, const void *state, json_t *saved
 // It argues again and chooses anew. A behaviour that it had finished stays so if it is chosen.
 void lz_pursuit_load(lz_thought *thought, void *state, lz_loading *loading, const json_t *saved)
 {
-    (void)loading;
+    if (json_object_get(saved, "pursues") != NULL) {
+        load_supertask(thought, loading, saved);
+    }
+    if (json_object_get(saved, "persona") != NULL) {
+        load_persona(thought, json_object_get(saved, "persona"));
+    }
     lz_pursuit *self = state;
     const json_t *finished = json_object_get(saved, "finished");
     for (uint32_t i = 0; i < lz_thought_supertask(thought)->behaviors.count; i++) {

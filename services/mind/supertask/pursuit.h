@@ -20,9 +20,12 @@ typedef struct lz_pursuit {
     lz_text news;                // The verdicts that changed since it last thought, a line each.
 } lz_pursuit;
 
+/// An empty one if the game has left the character with none.
 static inline const lz_supertask *lz_thought_supertask(const lz_thought *thought)
 {
-    return &thought->story->supertasks.items[thought->character->role->pursues.head];
+    static const lz_supertask none = {{"nothing"}};
+    uint32_t index = thought->character->role->pursues.head;
+    return index != LZ_NONE ? &thought->story->supertasks.items[index] : &none;
 }
 
 /// A goal or an assumption of the supertask, with the arguments that the character gives it.

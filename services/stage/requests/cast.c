@@ -5,18 +5,9 @@
 
 #include <string.h>
 
-enum {
-    NAME_MAX_BYTES = 64
-};
-
 static const char *kind_name(const lz_story *story, uint32_t object)
 {
     return story->kinds.items[story->objects.items[object].kind].name;
-}
-
-static const char *reserve_name(const lz_story *story, uint32_t reserve)
-{
-    return story->kinds.items[story->roles.items[story->reserves.items[reserve].role].kind].name;
 }
 
 // A change that changes nothing is no event.
@@ -31,40 +22,27 @@ static json_t *recast(const lz_desk *desk, lz_recasting recasting)
     return lz_reply_ok();
 }
 
-static json_t *check_new_name(const json_t *name)
-{
-    const char *text = json_is_string(name) ? json_string_value(name) : "";
-    size_t length = strlen(text);
-    if (length == 0 || length > NAME_MAX_BYTES || lz_name_length(text) < length ||
-        (text[0] >= '0' && text[0] <= '9') || strcmp(text, "_") == 0) {
-        return lz_reply_error("bad_request",
-                              "a new 'character' is a name of up to %d bytes of letters, digits "
-                              "and '_', which does not start with a digit",
-                              NAME_MAX_BYTES);
-    }
-    return NULL;
-}
-
 static json_t *recruit(const lz_desk *desk, const char *role, const json_t *name,
                        uint32_t *character)
 {
     const lz_story *story = desk->story;
-    json_t *error = name != NULL ? check_new_name(name) : NULL;
-    if (error != NULL) {
-        return error;
+    if (name != NULL && (!json_is_string(name) || !lz_name_is_fit(json_string_value(name)))) {
+        return lz_reply_error("bad_request",
+                              "a new 'character' is a name of up to %d bytes of letters, digits "
+                              "and '_', which does not start with a digit",
+                              LZ_NAME_MAX_BYTES);
     }
     lz_outbox outbox = {0};
-    uint32_t declared = 0;
-    for (uint32_t i = 0; i < story->reserves.count && *character == LZ_NONE; i++) {
-        if (strcmp(reserve_name(story, i), role) == 0) {
-            declared += story->reserves.items[i].count;
-            *character = lz_cast_recruit(&desk->stage->cast, i, json_string_value(name),
-                                         lz_stage_now(desk->stage), &outbox);
-        }
-    }
+    *character = lz_cast_recruit(&desk->stage->cast, role, json_string_value(name),
+                                 lz_stage_now(desk->stage), &outbox);
     lz_stage_post_own(desk->stage, &outbox);
     if (*character != LZ_NONE) {
         return NULL;
+    }
+    uint32_t declared = 0;
+    for (uint32_t i = 0; i < story->reserves.count; i++) {
+        declared +=
+            strcmp(lz_cast_role_of(story, i), role) == 0 ? story->reserves.items[i].count : 0;
     }
     int length = lz_quoted_length(role);
     return declared == 0
@@ -178,8 +156,8 @@ json_t *lz_on_characters(const lz_desk *desk, const json_t *request)
     }
     json_t *spare = json_object();
     for (uint32_t i = 0; i < story->reserves.count; i++) {
-        json_int_t others = json_integer_value(json_object_get(spare, reserve_name(story, i)));
-        json_object_set_new(spare, reserve_name(story, i),
+        json_int_t others = json_integer_value(json_object_get(spare, lz_cast_role_of(story, i)));
+        json_object_set_new(spare, lz_cast_role_of(story, i),
                             json_integer(others + desk->stage->cast.vacancies.items[i].count));
     }
     return json_pack("{sbsoso}", "ok", true, "characters", characters, "spare", spare);

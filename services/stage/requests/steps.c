@@ -7,7 +7,6 @@
 enum {
     ACTS_MAX = 100000,
     INPUTS_MAX = 10000,
-    TICKS_MAX = 1000,
     TOPICS_MAX = 1000,
     REASON_MAX_BYTES = 1000,
 };
@@ -110,9 +109,9 @@ json_t *lz_on_hello(const lz_desk *desk, const json_t *request)
 static json_t *check_step(const json_t *request, json_int_t *ticks)
 {
     *ticks = is_given(request, "ticks") ? json_integer_value(json_object_get(request, "ticks")) : 1;
-    if (*ticks < 1 || *ticks > TICKS_MAX) {
+    if (*ticks < 1 || *ticks > LZ_STEP_TICKS_MAX) {
         return lz_reply_error("bad_request", "'ticks' must be a whole number from 1 to %d",
-                              TICKS_MAX);
+                              LZ_STEP_TICKS_MAX);
     }
     json_t *error = is_given(request, "inputs")
                         ? lz_request_list(request, "inputs", "requests", INPUTS_MAX)

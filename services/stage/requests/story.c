@@ -78,11 +78,12 @@ static json_t *describe_kinds(const lz_story *story)
     return map;
 }
 
-static json_t *describe_object(const lz_story *story, uint32_t object)
+static json_t *describe_object(const lz_desk *desk, uint32_t object)
 {
+    const lz_story *story = desk->story;
     const lz_role *role = lz_story_role(story, object);
-    return json_pack("{sssssbsb}", "name", lz_symbols_name(&story->object_names, object), "kind",
-                     story->kinds.items[story->objects.items[object].kind].name, "mind",
+    return json_pack("{sssssbsb}", "name", lz_names_get(lz_stage_names(desk->stage), story, object),
+                     "kind", story->kinds.items[story->objects.items[object].kind].name, "mind",
                      role != NULL, "played", role != NULL && role->played);
 }
 
@@ -93,13 +94,13 @@ json_t *lz_on_story(const lz_desk *desk, const json_t *request)
     const lz_map *map = story->terrain.map;
     json_t *objects = json_array();
     for (uint32_t i = 0; i < story->named_objects; i++) {
-        json_array_append_new(objects, describe_object(story, i));
+        json_array_append_new(objects, describe_object(desk, i));
     }
     return json_pack(
         "{sb ss so so so so so sI so? ss? sb}", "ok", true, "title", story->title, "kinds",
         describe_kinds(story), "objects", objects, "predicates", list_predicates(story), "actions",
         list_actions(story), "goals", list_goals(story), "crowd",
-        (json_int_t)(story->objects.count - story->first_member), "map",
+        (json_int_t)(story->first_spare - story->first_member), "map",
         map != NULL ? json_pack("{sisi}", "width", (int)map->width, "height", (int)map->height)
                     : NULL,
         "plot", story->plot != NULL ? story->plot->name : NULL, "turns_by_choice",
@@ -115,15 +116,16 @@ json_t *lz_on_find(const lz_desk *desk, const json_t *request)
         return lz_reply_error("bad_request", "'find' needs 'text', a part of a name");
     }
     json_t *objects = json_array();
-    uint32_t exact = lz_symbols_find(&story->object_names, text, strlen(text));
+    uint32_t exact = lz_names_find(lz_stage_names(desk->stage), story, text, strlen(text));
     if (exact != LZ_NONE) {
-        json_array_append_new(objects, describe_object(story, exact));
+        json_array_append_new(objects, describe_object(desk, exact));
     }
     bool minds_only = json_is_true(json_object_get(request, "minds"));
     for (uint32_t i = 0; i < story->objects.count && json_array_size(objects) < NAMES_MAX; i++) {
-        if (i != exact && (!minds_only || story->objects.items[i].role != LZ_NONE) &&
-            strstr(lz_symbols_name(&story->object_names, i), text) != NULL) {
-            json_array_append_new(objects, describe_object(story, i));
+        if (i != exact && (lz_stage_standing(desk->stage, i) & LZ_ABSENT) == 0 &&
+            (!minds_only || story->objects.items[i].role != LZ_NONE) &&
+            strstr(lz_names_get(lz_stage_names(desk->stage), story, i), text) != NULL) {
+            json_array_append_new(objects, describe_object(desk, i));
         }
     }
     return json_pack("{sbso}", "ok", true, "objects", objects);

@@ -6,7 +6,7 @@
 typedef struct exporter {
     lz_transport transport;
     const lz_production *production;
-    const lz_stage *stage;
+    lz_stage *stage;
     lz_saving *saving;
 } exporter;
 
@@ -25,6 +25,7 @@ static void export_actor(lz_transport *transport, lz_job *job)
         const lz_words *mailbox = &self->stage->mailboxes[actor];
         type->save(lz_ensemble_actor(&alone, actor), self->saving,
                    lz_reader_over(mailbox->items, mailbox->count));
+        lz_stage_post_own(self->stage, &self->saving->outbox);
     }
     lz_ensemble_free(&alone);
 }
@@ -44,6 +45,8 @@ static void save_own(const lz_stage *stage, lz_saving *saving)
     lz_saving_add(saving, "stage", LZ_NONE,
                   json_pack("{sIsbso}", "acts", (json_int_t)stage->acts, "ended", stage->has_ending,
                             "digest", digest));
+    lz_cast_save(&stage->cast, saving);
+    lz_ledger_save(&stage->ledger, saving);
     if (stage->rehearsal != NULL) {
         lz_rehearsal_save(stage->rehearsal, saving);
     }
@@ -87,6 +90,7 @@ static void load_own(lz_stage *stage, lz_loading *loading)
             lz_load_number(json_array_get(json_object_get(saved, "digest"), i), UINT32_MAX);
     }
     json_decref(saved);
+    lz_ledger_load(&stage->ledger, loading);
     if (stage->rehearsal != NULL) {
         lz_rehearsal_load(stage->rehearsal, loading);
     }
@@ -121,8 +125,12 @@ void lz_stage_import(const lz_production *production, uint32_t scenario, const l
 {
     lz_production own = *production;
     lz_ensemble ensemble = lz_ensemble_make(&own);
+    lz_cast cast = lz_cast_load(loading);
+    lz_story recast = *production->story;
+    recast.standings = cast.standings;
+    own.story = &recast;
     load_actor(&ensemble, lz_first_actor(LZ_WORLD), loading);
-    lz_story reopened = *production->story;
+    lz_story reopened = recast;
     reopened.truth = loading->truth;
     reopened.public = loading->public;
     own.story = &reopened;
@@ -133,6 +141,8 @@ void lz_stage_import(const lz_production *production, uint32_t scenario, const l
     }
     lz_stage *stage =
         lz_stage_create(&(lz_stage_setup){&reopened, own.rate, scenario, &ensemble.transport});
+    lz_cast_free(&stage->cast);
+    stage->cast = cast;
     load_own(stage, loading);
     lz_stage_give_tree(stage, tree);
     post(stage, &loading->outbox);

@@ -6,43 +6,44 @@
 #include "stage/requests.h"
 #include "support/support.h"
 
-typedef struct lz_game_run {
+typedef struct lz_driver_run {
     lz_ensemble ensemble;
     lz_stage *stage;
-} lz_game_run;
+} lz_driver_run;
 
-typedef struct lz_game {
+typedef struct lz_driver {
     lz_play play;
-    lz_game_run runs[2];
+    lz_driver_run runs[2];
     json_t *reply; // The latest.
     lz_text said;  // The same as JSON without its quotes: {ok:true,...}
     lz_text trace; // Every event so far in that form, a line each.
     lz_text narration;
-} lz_game;
+} lz_driver;
 
 /// Unless `abl` is NULL, it is the story's behaviour file.
-lz_game *lz_game_open(const char *story, const char *abl);
+lz_driver *lz_driver_open(const char *story, const char *abl);
 
 /// A shipped cluster file, such as "inn.yaml". Unless `more` is NULL, it is added to the story.
-lz_game *lz_game_open_shipped(const char *name, const char *more, uint32_t crowd_size);
+lz_driver *lz_driver_open_shipped(const char *name, const char *more, uint32_t crowd_size);
 
 /// Checks that both runs end with one hash.
-void lz_game_close(lz_game *game);
+void lz_driver_close(lz_driver *game);
 
 /// Takes ownership of the request, and returns the reply, which is valid until the next.
-const json_t *lz_game_send(lz_game *game, json_t *request);
+const json_t *lz_driver_send(lz_driver *game, json_t *request);
 
 /// The request is JSON with ' for ". These return the reply's text, valid until the next request.
-const char *lz_game_ask(lz_game *game, const char *format, ...) LZ_PRINTF(2, 3);
+const char *lz_driver_ask(lz_driver *game, const char *format, ...) LZ_PRINTF(2, 3);
 
 /// Sends a step of so many ticks. `inputs` is the inside of the list, and all must be taken.
-const char *lz_game_step(lz_game *game, uint32_t ticks, const char *inputs, ...) LZ_PRINTF(3, 4);
+const char *lz_driver_step(lz_driver *game, uint32_t ticks, const char *inputs, ...)
+    LZ_PRINTF(3, 4);
 
 /// Steps until there is a new event that contains `part`, and fails after a minute of story time.
-void lz_game_await(lz_game *game, const char *part);
+void lz_driver_await(lz_driver *game, const char *part);
 
 /// The id of the one act of that name in the latest step's reply.
-int lz_game_act(const lz_game *game, const char *name);
+int lz_driver_act(const lz_driver *game, const char *name);
 
 /// The events so far.
-const char *lz_game_trace(lz_game *game);
+const char *lz_driver_trace(lz_driver *game);

@@ -1,4 +1,4 @@
-#include "gaming.h"
+#include "driver.h"
 
 #include "stage/narration.h"
 #include "wire/describe.h"
@@ -21,7 +21,7 @@ static void add_unquoted(lz_text *out, const json_t *value)
 
 static void on_event(void *context, uint32_t tick, const lz_event *event)
 {
-    lz_game *game = context;
+    lz_driver *game = context;
     json_t *map = lz_describe_event(game->play.story, tick, event);
     add_unquoted(&game->trace, map);
     lz_text_add(&game->trace, "\n");
@@ -29,7 +29,7 @@ static void on_event(void *context, uint32_t tick, const lz_event *event)
     json_decref(map);
 }
 
-static void raise_run(lz_game *game, lz_game_run *run)
+static void raise_run(lz_driver *game, lz_driver_run *run)
 {
     run->ensemble = lz_ensemble_make(&game->play.production);
     run->stage = lz_stage_create(&(lz_stage_setup){game->play.story, game->play.production.rate,
@@ -37,13 +37,13 @@ static void raise_run(lz_game *game, lz_game_run *run)
                                                    run == game->runs ? on_event : NULL, game});
 }
 
-static void strike_run(lz_game_run *run)
+static void strike_run(lz_driver_run *run)
 {
     lz_stage_destroy(&run->stage);
     lz_ensemble_free(&run->ensemble);
 }
 
-static lz_game *begin(lz_game *game, uint32_t crowd_size, lz_diags *diags)
+static lz_driver *begin(lz_driver *game, uint32_t crowd_size, lz_diags *diags)
 {
     if (!lz_play_prepare(&game->play, 1, 10, crowd_size, diags)) {
         lz_diags_format(diags, &game->said);
@@ -55,9 +55,9 @@ static lz_game *begin(lz_game *game, uint32_t crowd_size, lz_diags *diags)
     return game;
 }
 
-lz_game *lz_game_open(const char *story, const char *abl)
+lz_driver *lz_driver_open(const char *story, const char *abl)
 {
-    lz_game *game = lz_alloc(1, sizeof *game);
+    lz_driver *game = lz_alloc(1, sizeof *game);
     lz_diags diags = {0};
     lz_text_printf(&game->said, "%s%s", story, abl != NULL ? "\nbehaviors \"test.abl\"." : "");
     lz_bundle_add(&game->play.bundle, "test.play", game->said.items, game->said.count, &diags);
@@ -68,9 +68,9 @@ lz_game *lz_game_open(const char *story, const char *abl)
     return begin(game, LZ_NONE, &diags);
 }
 
-lz_game *lz_game_open_shipped(const char *name, const char *more, uint32_t crowd_size)
+lz_driver *lz_driver_open_shipped(const char *name, const char *more, uint32_t crowd_size)
 {
-    lz_game *game = lz_alloc(1, sizeof *game);
+    lz_driver *game = lz_alloc(1, sizeof *game);
     lz_diags diags = {0};
     lz_config config;
     lz_text *text = &game->said;
@@ -88,7 +88,7 @@ lz_game *lz_game_open_shipped(const char *name, const char *more, uint32_t crowd
     return begin(game, crowd_size, &diags);
 }
 
-void lz_game_close(lz_game *game)
+void lz_driver_close(lz_driver *game)
 {
     char hashes[2][LZ_HASH_TEXT];
     for (int i = 0; i < 2; i++) {
@@ -104,9 +104,9 @@ void lz_game_close(lz_game *game)
     free(game);
 }
 
-static void move_twin(lz_game *game)
+static void move_twin(lz_driver *game)
 {
-    lz_game_run *twin = &game->runs[1];
+    lz_driver_run *twin = &game->runs[1];
     lz_words snapshot = {0};
     assert_true(lz_stage_snapshot(twin->stage, &snapshot));
     strike_run(twin);
@@ -116,7 +116,7 @@ static void move_twin(lz_game *game)
     LZ_FREE(&snapshot);
 }
 
-static json_t *run_errand(const lz_desk *desk, lz_game_run *run, lz_job_header errand,
+static json_t *run_errand(const lz_desk *desk, lz_driver_run *run, lz_job_header errand,
                           const json_t *request)
 {
     lz_job job = {errand};
@@ -136,7 +136,7 @@ static json_t *run_errand(const lz_desk *desk, lz_game_run *run, lz_job_header e
     return reply;
 }
 
-static json_t *answer(lz_game *game, lz_game_run *run, const json_t *request)
+static json_t *answer(lz_driver *game, lz_driver_run *run, const json_t *request)
 {
     lz_desk desk = {game->play.story, run->stage};
     lz_job_header errand;
@@ -153,7 +153,7 @@ static json_t *answer(lz_game *game, lz_game_run *run, const json_t *request)
     return lz_stage_end_step(run->stage);
 }
 
-const json_t *lz_game_send(lz_game *game, json_t *request)
+const json_t *lz_driver_send(lz_driver *game, json_t *request)
 {
     json_decref(game->reply);
     game->reply = answer(game, &game->runs[0], request);
@@ -171,19 +171,19 @@ const json_t *lz_game_send(lz_game *game, json_t *request)
     return game->reply;
 }
 
-static const char *ask(lz_game *game, lz_text *request)
+static const char *ask(lz_driver *game, lz_text *request)
 {
     for (uint32_t i = 0; i < request->count; i++) {
         request->items[i] = (char)(request->items[i] == '\'' ? '"' : request->items[i]);
     }
     json_t *parsed = json_loads(lz_text_string(request), 0, NULL);
     assert_non_null(parsed);
-    lz_game_send(game, parsed);
+    lz_driver_send(game, parsed);
     LZ_FREE(request);
     return lz_text_string(&game->said);
 }
 
-const char *lz_game_ask(lz_game *game, const char *format, ...)
+const char *lz_driver_ask(lz_driver *game, const char *format, ...)
 {
     lz_text request = {0};
     va_list arguments;
@@ -193,7 +193,7 @@ const char *lz_game_ask(lz_game *game, const char *format, ...)
     return ask(game, &request);
 }
 
-const char *lz_game_step(lz_game *game, uint32_t ticks, const char *inputs, ...)
+const char *lz_driver_step(lz_driver *game, uint32_t ticks, const char *inputs, ...)
 {
     lz_text request = {0};
     lz_text_printf(&request, "{'type':'step','ticks':%u,'inputs':[", ticks);
@@ -209,18 +209,18 @@ const char *lz_game_step(lz_game *game, uint32_t ticks, const char *inputs, ...)
     return reply;
 }
 
-void lz_game_await(lz_game *game, const char *part)
+void lz_driver_await(lz_driver *game, const char *part)
 {
     uint32_t start = game->trace.count;
-    for (int ticks = 0; strstr(lz_game_trace(game) + start, part) == NULL; ticks += 5) {
+    for (int ticks = 0; strstr(lz_driver_trace(game) + start, part) == NULL; ticks += 5) {
         if (ticks == PATIENCE_TICKS) {
             fail_msg("no '%s' in:\n%s", part, lz_text_string(&game->narration));
         }
-        lz_game_step(game, 5, " ");
+        lz_driver_step(game, 5, " ");
     }
 }
 
-int lz_game_act(const lz_game *game, const char *name)
+int lz_driver_act(const lz_driver *game, const char *name)
 {
     const json_t *acts = json_object_get(game->reply, "acts");
     int id = 0;
@@ -238,7 +238,7 @@ int lz_game_act(const lz_game *game, const char *name)
     return id;
 }
 
-const char *lz_game_trace(lz_game *game)
+const char *lz_driver_trace(lz_driver *game)
 {
     return lz_text_string(&game->trace);
 }
