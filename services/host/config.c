@@ -281,8 +281,11 @@ static void parse(lz_config *config, lz_diags *diags)
         lz_span span = parser.error == YAML_READER_ERROR
                            ? (lz_span){config->source, (uint32_t)parser.problem_offset}
                            : span_at(config->source, parser.problem_mark);
-        lz_diags_error(diags, span, "this is not YAML: %s; each line should read 'key: value'",
-                       parser.problem);
+        const char *original = config->source->text;
+        bool is_mixed = strstr(original, "\n\t") != NULL && strstr(original, "\n ") != NULL;
+        lz_diags_error(diags, span, "this is not YAML: %s; %s", parser.problem,
+                       is_mixed ? "indent with spaces or with tabs, and not with both"
+                                : "each line should read 'key: value'");
     }
     yaml_parser_delete(&parser);
     free(text);

@@ -3,7 +3,10 @@
 import json
 import os
 import pty
+import random
+import re
 import shlex
+import shutil
 import subprocess
 import unittest
 import xml.etree.ElementTree
@@ -191,6 +194,10 @@ class Check(ClusterTest):
         for (_, _, message), (_, _, words) in zip(found, expected):
             self.assertIn(words, message)
 
+    def test_things_of_a_scene_keep_their_names_outside_it(self):
+        self.assertEqual(self.places("hall: place. role r { scene s { has hall. at(Self, hall). } }"
+                                     "character al { at hall. }"), [])
+
     def test_opening_choice_comes_with_its_reasons(self):
         report = self.check(
             "action wave(Self: character). role guard {\n glad(Self) -< true.\n"
@@ -199,6 +206,23 @@ class Check(ClusterTest):
         self.assertEqual(report["openings"], [{
             "character": "guard_1", "supertask": "day", "chosen": ["wave"],
             "reasons": ["glad(guard_1): yes, by presumption (story.play:2)"]}])
+
+    def test_story_with_words_missing_or_misplaced_gets_a_report(self):
+        dice = random.Random(11)
+        shutil.copytree(ROOT / "configs/stories", self.folder, dirs_exist_ok=True)
+        for _ in range(300 if os.environ.get("LAZZI_SLOW") else 5):
+            for name in ["heist", "dog", "guild", "doors"]:
+                words = re.findall(r"\w+\s*|.", (self.folder / f"{name}.play").read_text(), re.S)
+                for _ in range(dice.randint(1, 12)):
+                    words[dice.randrange(len(words))] = dice.choice(["", dice.choice(words)])
+                outcome = lazzi("check", "--json", self.write("story.play", "".join(words)))
+                self.assertEqual(outcome.stderr, "", "".join(words))
+                errors = json.loads(outcome.stdout)["errors"]
+                self.assertEqual(outcome.returncode, 2 if errors else 0)
+
+    def test_mixed_indents_in_a_cluster_file_are_named(self):
+        config = self.write("a.yaml", "story: a.play\nworkers:\n\tmind: 2\n  planner: 1\n")
+        self.assertIn("indent with spaces or with tabs", lazzi("check", config).stderr)
 
     def test_json_covers_a_bad_cluster_file_and_a_missing_one(self):
         outcome = lazzi("check", "--json", self.write("a.yaml", "story: a.play\nrate: fast\n"))
@@ -228,6 +252,7 @@ class JUnit(ClusterTest):
         status, suite = self.results("character al { at nowhere. }")
         self.assertEqual((status, suite.get("errors")), (2, "1"))
         self.assertIn("unknown object 'nowhere'", suite.find("testcase/error").text)
+        self.assertEqual(self.results("character al.")[1].get("errors"), "1")
 
 
 class Explore(ClusterTest):

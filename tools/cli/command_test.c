@@ -95,12 +95,15 @@ static lz_exit run(const lz_arguments *arguments)
 {
     lz_config config;
     lz_exit status = LZ_EXIT_BAD_INPUT;
+    lz_junit report = lz_junit_start(arguments->operands.items[0]);
     if (lz_configure(arguments, arguments->operands.items[0], &config)) {
-        lz_junit report = lz_junit_start(arguments->operands.items[0]);
         status = test_story(arguments, &config, &report);
-        if (!lz_junit_finish(&report, lz_flag_text(arguments, "junit"))) {
-            status = LZ_EXIT_BAD_INPUT;
-        }
+    }
+    if (status == LZ_EXIT_BAD_INPUT && report.tests == 0) {
+        lz_junit_add_errors(&report, &(lz_diags){0});
+    }
+    if (!lz_junit_finish(&report, lz_flag_text(arguments, "junit"))) {
+        status = LZ_EXIT_BAD_INPUT;
     }
     lz_config_free(&config);
     return status;

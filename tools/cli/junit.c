@@ -81,7 +81,7 @@ void lz_junit_add_errors(lz_junit *report, const lz_diags *diags)
     lz_text text = {0};
     lz_diags_show(diags, &text);
     report->errors++;
-    add_case(report, "loading", "error", "the story does not load", lz_text_string(&text));
+    add_case(report, "loading", "error", "the story cannot be tested", lz_text_string(&text));
     LZ_FREE(&text);
 }
 

@@ -19,7 +19,7 @@ lz_junit lz_junit_start(const char *suite);
 /// Adds a case that has just ended. `failure` is NULL if it passed.
 void lz_junit_add(lz_junit *report, const char *name, const char *failure, const char *notes);
 
-/// Adds a case for a story that does not load.
+/// Adds a case for a story that cannot be tested, with the reasons if they are at hand.
 void lz_junit_add_errors(lz_junit *report, const lz_diags *diags);
 
 /// Writes the file, unless `path` is NULL, and frees the report. Returns false after printing why

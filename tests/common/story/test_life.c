@@ -31,7 +31,8 @@ static void test_life_names_the_place_and_cause_of_each_mistake(void **state)
 {
     (void)state;
     static const char *const cases[][2] = {
-        {ROUTINE("bids 3."), "a.play:3:24: error: expected 'while', 'bid'"},
+        {ROUTINE("offer 3."), "a.play:3:24: error: expected 'while', 'bid'"},
+        {ROUTINE("bdi 3."), "a.play:3:24: error: unknown keyword 'bdi'; did you mean 'bid'?"},
         {ROUTINE("bid N."), "'N' has no value here"},
         {ROUTINE("bid hall."), "a bid is a number"},
         {ROUTINE("bid 1 when item(I). goal use(I)."), "'I' has no value here"},
