@@ -43,6 +43,13 @@ uint32_t lz_table_get(const lz_table *table, uint64_t key)
     return table->count > 0 ? table->slots[position_of(table, key)].id_plus_one - 1 : LZ_NONE;
 }
 
+void lz_table_prefetch(const lz_table *table, uint64_t key)
+{
+    if (table->capacity > 0) {
+        lz_prefetch(&table->slots[home_of(table, key)], 2 * sizeof *table->slots);
+    }
+}
+
 void lz_table_put(lz_table *table, uint64_t key, uint32_t id)
 {
     assert(id != LZ_NONE);

@@ -15,6 +15,9 @@ typedef struct lz_table {
 /// Returns the key's id, or LZ_NONE.
 uint32_t lz_table_get(const lz_table *table, uint64_t key);
 
+/// Starts to load the key's place into the processor's cache.
+void lz_table_prefetch(const lz_table *table, uint64_t key);
+
 /// Adds or replaces. `id` must not be LZ_NONE.
 void lz_table_put(lz_table *table, uint64_t key, uint32_t id);
 

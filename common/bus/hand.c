@@ -2,6 +2,11 @@
 
 #include "bus/identity.h"
 
+enum {
+    // A large batch goes back in parts, so that neither side holds several copies of all of it.
+    PART_WORDS = 1 << 15
+};
+
 static void send_frame(lz_hand *self, lz_frame_kind kind, const lz_words *body)
 {
     self->stamp.count += lz_frame_is_counted(kind);
@@ -56,6 +61,12 @@ static bool do_jobs(lz_hand *self, lz_reader jobs, lz_diags *diags)
         lz_words_put(&self->results, (uint32_t)(self->setup.now_us() - began_us));
         lz_words_put_record(&self->results, &job->result, sizeof job->result);
         lz_words_put_ids(&self->results, &job->output);
+        if (self->results.count >= PART_WORDS && jobs.left > 0) {
+            self->setup.set_busy(self->setup.context, false);
+            send_frame(self, LZ_FRAME_RESULTS, &self->results);
+            self->setup.set_busy(self->setup.context, true);
+            self->results.count = 0;
+        }
     }
     return true;
 }
@@ -74,6 +85,10 @@ static bool work(lz_hand *self, const lz_bus_frame *frame, lz_diags *diags)
         send_frame(self, is_welcome ? LZ_FRAME_READY : LZ_FRAME_RESULTS, &self->results);
     }
     lz_words_recycle(&self->results);
+    if (self->job.header.kind != LZ_JOB_STEP) {
+        lz_job_free(&self->job); // A snapshot is far larger than the next job will be.
+        LZ_FREE(&self->results);
+    }
     return done;
 }
 

@@ -132,6 +132,22 @@ void lz_map_survey(lz_map *map)
     }
 }
 
+void lz_map_shed_tiles(lz_map *map)
+{
+    for (lz_footing footing = 0; footing < LZ_FOOTINGS; footing++) {
+        for (int direction = 0; direction < 4; direction++) {
+            free(map->lanes[footing][direction].bits);
+            map->lanes[footing][direction] = (lz_lanes){0};
+        }
+    }
+    free(map->surfaces);
+    free(map->regions);
+    LZ_FREE(&map->floor);
+    map->surfaces = NULL;
+    map->regions = NULL;
+    map->width = map->height = 0;
+}
+
 void lz_map_destroy(lz_map **map)
 {
     lz_map *gone = *map;
@@ -141,18 +157,11 @@ void lz_map_destroy(lz_map **map)
     for (uint32_t i = 0; i < gone->areas.count; i++) {
         LZ_FREE(&gone->areas.items[i].thresholds);
     }
-    for (lz_footing footing = 0; footing < LZ_FOOTINGS; footing++) {
-        for (int direction = 0; direction < 4; direction++) {
-            free(gone->lanes[footing][direction].bits);
-        }
-    }
-    free(gone->surfaces);
-    free(gone->regions);
+    lz_map_shed_tiles(gone);
     LZ_FREE(&gone->areas);
     LZ_FREE(&gone->doors);
     LZ_FREE(&gone->points);
     LZ_FREE(&gone->thresholds);
-    LZ_FREE(&gone->floor);
     free(gone);
     *map = NULL;
 }

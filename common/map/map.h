@@ -89,6 +89,9 @@ lz_map *lz_map_read(const lz_source *source, const lz_legend *legend, lz_diags *
 /// Frees the map and sets `*map` to NULL. Does nothing if it is NULL already.
 void lz_map_destroy(lz_map **map);
 
+/// Frees most of the map's memory. Its areas and doors stay, but it has no tiles any more.
+void lz_map_shed_tiles(lz_map *map);
+
 /// For the reader: works out everything else from `surfaces`.
 void lz_map_survey(lz_map *map);
 

@@ -1,18 +1,35 @@
 #include "wire/event.h"
 
+#include <string.h>
+
+enum {
+    FIELDS = 7
+};
+
+// Every event of a crowd passes here and through `lz_event_read` several times.
 void lz_event_put(lz_words *body, const lz_event *event)
 {
-    uint32_t fields[] = {event->kind,
-                         event->actor,
-                         event->id,
-                         event->status,
-                         event->origin,
-                         event->from,
-                         (uint32_t)event->list.left};
-    lz_words_append(body, fields, LZ_COUNT(fields));
-    lz_words_append(body, event->list.next, event->list.left);
-    lz_words_put_term(body, &event->term);
-    lz_words_put_string(body, event->text != NULL ? event->text : "");
+    size_t length = event->text != NULL ? strlen(event->text) : 0;
+    LZ_RESERVE(body, body->count + FIELDS + event->list.left + LZ_TERM_WORDS + 2 + length / 4);
+    uint32_t *next = body->items + body->count;
+    *next++ = event->kind;
+    *next++ = event->actor;
+    *next++ = event->id;
+    *next++ = event->status;
+    *next++ = event->origin;
+    *next++ = event->from;
+    *next++ = (uint32_t)event->list.left;
+    for (size_t i = 0; i < event->list.left; i++) {
+        *next++ = event->list.next[i];
+    }
+    memcpy(next, &event->term, sizeof event->term);
+    next += LZ_TERM_WORDS;
+    *next++ = (uint32_t)length; // The rest is as `lz_words_put_bytes` writes it.
+    next[length / 4] = 0;
+    if (length > 0) {
+        memcpy(next, event->text, length);
+    }
+    body->count = (uint32_t)(next + length / 4 + 1 - body->items);
 }
 
 void lz_event_send(lz_outbox *outbox, uint32_t sender, const lz_event *event)
@@ -25,14 +42,16 @@ lz_event lz_event_read(lz_reader body)
 {
     lz_event event;
     event.names = NULL;
-    event.kind = lz_read_below(&body, LZ_EVENT_KINDS);
-    event.actor = lz_read(&body);
-    event.id = lz_read(&body);
-    event.status = lz_read(&body);
-    event.origin = lz_read(&body);
-    event.from = lz_read(&body);
-    event.list = lz_read_slice(&body, lz_read(&body));
-    event.term = lz_read_term(&body);
+    uint32_t fields[FIELDS];
+    lz_read_record(&body, fields, sizeof fields);
+    event.kind = fields[0] < LZ_EVENT_KINDS ? fields[0] : lz_read_fail(&body);
+    event.actor = fields[1];
+    event.id = fields[2];
+    event.status = fields[3];
+    event.origin = fields[4];
+    event.from = fields[5];
+    event.list = lz_read_slice(&body, fields[6]);
+    lz_read_record(&body, &event.term, sizeof event.term);
     event.text = lz_read_bytes(&body, NULL);
     return event;
 }

@@ -21,3 +21,21 @@ void lz_footprint_limit(void)
     setenv("GLIBC_TUNABLES", "glibc.malloc.hugetlb=1", 0);
 #endif
 }
+
+void lz_footprint_shed(lz_story *story, lz_service service)
+{
+    if (service == LZ_WORLD || service == LZ_PERCEPTION || service == LZ_MIND) {
+        return;
+    }
+    if (story->terrain.map != NULL) {
+        lz_map_shed_tiles(story->terrain.map);
+    }
+    lz_footprint_trim();
+}
+
+void lz_footprint_trim(void)
+{
+#ifdef __GLIBC__
+    malloc_trim(0);
+#endif
+}

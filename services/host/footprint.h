@@ -2,7 +2,16 @@
 // has spikes, such as a snapshot, whose memory the C library would otherwise keep for good.
 #pragma once
 
+#include "story/story.h"
+#include "wire/mail.h"
+
 /// Has large blocks go back to the system when they are freed. Processes that this one starts will
 /// ask for huge pages, unless GLIBC_TUNABLES is set already. It affects the whole process, so it
 /// is for `main`, and not for a game that embeds the engine.
 void lz_footprint_limit(void);
+
+/// Frees the parts of a worker's story that its service never reads.
+void lz_footprint_shed(lz_story *story, lz_service service);
+
+/// Gives the system back the memory that is free, after a spike. It takes a few milliseconds.
+void lz_footprint_trim(void);

@@ -1,6 +1,7 @@
 #include "host/worker.h"
 
 #include "bus/link.h"
+#include "host/footprint.h"
 #include "host/play.h"
 #include "host/signals.h"
 
@@ -90,6 +91,7 @@ static const lz_production *study(void *context, lz_reader welcome)
             return NULL;
         }
         lz_diags_free(self->diags); // The stage has shown the story's warnings.
+        lz_footprint_shed(self->play->story, self->link.hello.service);
     }
     bool needs_thread = lz_service_is_pool(self->link.hello.service) && self->errand_play == NULL;
     return !needs_thread || start_errands(self) ? &self->play->production : NULL;

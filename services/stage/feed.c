@@ -5,6 +5,7 @@
 #include "wire/describe.h"
 #include "wire/document.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum {
@@ -28,6 +29,9 @@ struct lz_feed {
     char *players;
     LZ_ARRAY(outlet) outlets; // The whole feed, then one for each character that has players.
     uint32_t topics;          // Of them all.
+    // By character of `story`: a bit for each kind of event that nobody has subscribed to.
+    lz_ids unwanted;
+    const lz_story *story;
     uint64_t sequence;
     lz_text topic;
     lz_text body;
@@ -85,6 +89,7 @@ void lz_feed_destroy(lz_feed **feed)
         lz_unbind(&(*feed)->outlets.items[i].bound);
     }
     LZ_FREE(&(*feed)->outlets);
+    LZ_FREE(&(*feed)->unwanted);
     LZ_FREE(&(*feed)->topic);
     LZ_FREE(&(*feed)->body);
     free((*feed)->players);
@@ -115,6 +120,7 @@ static void take_subscriptions(lz_feed *feed, outlet *own)
             // The guard hangs up on one that it does not admit, which ends the subscription.
             lz_guard_admits(feed->guard, &own->bound, &parcel, NULL);
             lz_topics_add(&own->topics, bytes + 1, size - 1);
+            feed->story = NULL;
         } else if (size > 0 && bytes[0] == 0) {
             lz_topics_remove(&own->topics, bytes + 1, size - 1);
         }
@@ -165,12 +171,36 @@ static void encode(lz_feed *feed, const lz_story *story, uint32_t tick, const lz
 void lz_feed_number_from(lz_feed *feed, uint64_t events)
 {
     feed->sequence = events;
+    feed->story = NULL;
+}
+
+static_assert(LZ_EVENT_KINDS <= 32, "a set of kinds is one word");
+
+// Returns NULL for a spare, as its name changes.
+static uint32_t *unwanted_of(lz_feed *feed, const lz_story *story, uint32_t actor)
+{
+    if (feed->story != story) {
+        feed->story = story;
+        feed->unwanted.count = 0;
+    }
+    uint32_t place = actor + 1; // Adding one wraps LZ_NONE round to the front.
+    if (place > story->first_spare) {
+        return NULL;
+    }
+    if (place >= feed->unwanted.count) {
+        LZ_RESIZE(&feed->unwanted, (size_t)place + 1);
+    }
+    return &feed->unwanted.items[place];
 }
 
 void lz_feed_publish(lz_feed *feed, const lz_story *story, uint32_t tick, const lz_event *event)
 {
     feed->sequence++;
     if (feed->topics == 0) {
+        return;
+    }
+    uint32_t *unwanted = unwanted_of(feed, story, event->actor);
+    if (unwanted != NULL && (*unwanted >> event->kind & 1) != 0) {
         return;
     }
     const char *kind = lz_event_kind_name(event->kind);
@@ -192,5 +222,8 @@ void lz_feed_publish(lz_feed *feed, const lz_story *story, uint32_t tick, const 
         }
         lz_send(each->bound.socket, feed->topic.items, feed->topic.count, ZMQ_SNDMORE);
         lz_send(each->bound.socket, feed->body.items, feed->body.count, 0);
+    }
+    if (unwanted != NULL && feed->body.count == 0) {
+        *unwanted |= 1U << event->kind;
     }
 }

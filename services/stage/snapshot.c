@@ -1,8 +1,9 @@
 // The state of a whole run at one tick, and the hash that ends it.
 #include "stage/state.h"
 
-// Gives every actor with state its job, whose input is in place, and waits for them all.
-static bool ask_everyone(lz_stage *stage, lz_job_kind kind)
+// Gives every actor with state its job, whose input is in place, and waits for them all. Unless
+// `outputs` is NULL, each one's output moves there as it comes.
+static bool ask_everyone(lz_stage *stage, lz_job_kind kind, lz_words *outputs)
 {
     lz_transport *transport = stage->setup.transport;
     for (uint32_t actor = 0; actor < LZ_STATEFUL_ACTORS; actor++) {
@@ -11,8 +12,14 @@ static bool ask_everyone(lz_stage *stage, lz_job_kind kind)
     }
     bool done = true;
     for (uint32_t actor = 0; actor < LZ_STATEFUL_ACTORS; actor++) {
-        done &=
-            transport->await(transport, &stage->jobs[actor]) && !stage->jobs[actor].result.failed;
+        lz_job *job = &stage->jobs[actor];
+        done &= transport->await(transport, job) && !job->result.failed;
+        if (done && outputs != NULL) {
+            lz_words_put_ids(outputs, &job->output);
+        }
+        if (done) {
+            lz_job_free(job);
+        }
     }
     return done;
 }
@@ -37,9 +44,7 @@ static bool put_state(lz_stage *stage, lz_words *words)
     for (uint32_t actor = 0; actor < LZ_STATEFUL_ACTORS; actor++) {
         stage->jobs[actor].input.count = 0;
     }
-    if (!ask_everyone(stage, LZ_JOB_SNAPSHOT)) {
-        return false;
-    }
+    uint32_t start = words->count;
     lz_words_append(words, (uint32_t[]){stage->tick, stage->acts, stage->has_ending}, 3);
     lz_words_put_record(words, stage->digest, sizeof stage->digest);
     lz_words_put_record(words, stage->wakes, sizeof stage->wakes);
@@ -47,9 +52,9 @@ static bool put_state(lz_stage *stage, lz_words *words)
     for (uint32_t actor = 0; actor < LZ_ACTORS; actor++) {
         lz_words_put_ids(words, &stage->mailboxes[actor]);
     }
-    for (uint32_t actor = 0; actor < LZ_STATEFUL_ACTORS; actor++) {
-        lz_words_put_ids(words, &stage->jobs[actor].output);
-        LZ_FREE(&stage->jobs[actor].output);
+    if (!ask_everyone(stage, LZ_JOB_SNAPSHOT, words)) {
+        words->count = start;
+        return false;
     }
     lz_words_put(words, stage->batches.count);
     for (uint32_t i = 0; i < stage->batches.count; i++) {
@@ -97,7 +102,7 @@ bool lz_stage_restore(lz_stage *stage, lz_reader *reader)
     for (lz_mail mail; !reader->failed && lz_mail_next(reader, &mail);) {
         lz_mail_append(&stage->overture.words, &mail);
     }
-    return !reader->failed && ask_everyone(stage, LZ_JOB_RESTORE);
+    return !reader->failed && ask_everyone(stage, LZ_JOB_RESTORE, NULL);
 }
 
 bool lz_stage_end(lz_stage *stage, char hash[LZ_HASH_TEXT])

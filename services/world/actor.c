@@ -72,6 +72,28 @@ static void receive(lz_world *world, lz_mail *mail)
     }
 }
 
+static void expect_next(const lz_world *world, lz_reader *letters)
+{
+    lz_mail mail;
+    if (lz_mail_next(letters, &mail) && mail.kind == LZ_MAIL_ACT) {
+        lz_act act;
+        LZ_RECEIVE(&mail, &act);
+        lz_world_expect(world, &act);
+    }
+}
+
+static void receive_all(lz_world *world, lz_reader inbox)
+{
+    lz_reader ahead = inbox;
+    for (int i = 0; i < LZ_ACTS_AHEAD; i++) {
+        expect_next(world, &ahead);
+    }
+    for (lz_mail mail; lz_mail_next(&inbox, &mail);) {
+        expect_next(world, &ahead);
+        receive(world, &mail);
+    }
+}
+
 static uint32_t step(void *actor, uint32_t tick, lz_reader inbox, lz_outbox *outbox)
 {
     lz_world *world = actor;
@@ -96,9 +118,7 @@ static uint32_t step(void *actor, uint32_t tick, lz_reader inbox, lz_outbox *out
     lz_world_walk_due(world);
     lz_world_finish_due(world);
     lz_world_start_waiting(world);
-    while (lz_mail_next(&inbox, &mail)) {
-        receive(world, &mail);
-    }
+    receive_all(world, inbox);
     lz_world_walk_due(world); // Legs that take no time.
     lz_world_start_waiting(world);
     lz_table_free(&world->departed);

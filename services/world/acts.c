@@ -372,17 +372,64 @@ uint32_t lz_world_next_due(lz_world *world)
     return world->due.count > 0 ? (uint32_t)(world->due.items[0] >> 32) : LZ_NONE;
 }
 
+void lz_world_expect(const lz_world *world, const lz_act *act)
+{
+    uint32_t actor = lz_act_actor(world, act);
+    lock_list locks = locks_of(world, act);
+    lz_table_prefetch(&world->by_id, act->id);
+    lz_table_prefetch(&world->by_ticket, lz_table_pair(actor, act->ticket));
+    for (uint32_t i = 0; i < locks.count; i++) {
+        lz_table_prefetch(&world->locks, locks.keys[i]);
+    }
+    if (actor < world->story->objects.count) {
+        lz_prefetch(&world->draws.items[actor], sizeof *world->draws.items);
+        lz_prefetch(&world->story->objects.items[actor], sizeof(lz_object));
+        lz_prefetch(&world->story->object_names.entries.items[actor], sizeof(lz_symbol_entry));
+    }
+}
+
+// Each stage reads what the stage before it has fetched.
+static void expect_endings(lz_world *world, const uint32_t *ids, uint32_t count)
+{
+    if (count > 3 * LZ_ACTS_AHEAD) {
+        lz_table_prefetch(&world->by_id, ids[3 * LZ_ACTS_AHEAD]);
+    }
+    const lz_running *far =
+        count > 2 * LZ_ACTS_AHEAD ? lz_acts_find(world, ids[2 * LZ_ACTS_AHEAD]) : NULL;
+    const lz_running *near = count > LZ_ACTS_AHEAD ? lz_acts_find(world, ids[LZ_ACTS_AHEAD]) : NULL;
+    lz_prefetch(far, far != NULL ? sizeof *far : 0);
+    if (near != NULL) {
+        lz_world_expect(world, &near->act);
+    }
+}
+
+static void end_act(lz_world *world, lz_running *running)
+{
+    if (running->abroad.door != LZ_NOTHING) {
+        lz_route_pass_door(world, running);
+    } else {
+        lz_running due = lz_acts_forget(world, running->act.id);
+        lz_acts_finish(world, &due);
+    }
+}
+
 void lz_world_finish_due(lz_world *world)
 {
+    lz_ids ending = {0};
     while (lz_world_next_due(world) <= world->tick) {
-        lz_running *running = lz_acts_find(world, (uint32_t)lz_heap_pop(&world->due));
-        if (running->abroad.door != LZ_NOTHING) {
-            lz_route_pass_door(world, running);
-        } else {
-            lz_running due = lz_acts_forget(world, running->act.id);
-            lz_acts_finish(world, &due);
+        ending.count = 0;
+        while (world->due.count > 0 && world->due.items[0] >> 32 <= world->tick) {
+            LZ_PUSH(&ending, (uint32_t)lz_heap_pop(&world->due));
+        }
+        for (uint32_t i = 0; i < ending.count; i++) {
+            expect_endings(world, ending.items + i, ending.count - i);
+            lz_running *running = lz_acts_find(world, ending.items[i]);
+            if (running != NULL) {
+                end_act(world, running);
+            }
         }
     }
+    LZ_FREE(&ending);
 }
 
 // The player's choice, else the highest rank, and then the longest wait.

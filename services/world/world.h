@@ -9,6 +9,10 @@
 #include "wire/game.h"
 #include "wire/terrain.h"
 
+enum {
+    LZ_ACTS_AHEAD = 4 // How far ahead of its turn an act is expected.
+};
+
 /// As the tick at which an act ends: it is still on its way, or the game has it.
 #define LZ_WALKING (LZ_NONE - 1)
 
@@ -119,6 +123,8 @@ void lz_world_save(void *actor, lz_saving *saving, lz_reader inbox);
 void lz_world_load(void *actor, lz_loading *loading);
 
 // acts.c
+/// A hint that the act will soon start or end. It loads what that needs into the processor's cache.
+void lz_world_expect(const lz_world *world, const lz_act *act);
 void lz_world_request(lz_world *world, const lz_act *act);
 void lz_world_cancel(lz_world *world, uint32_t character, uint32_t ticket);
 void lz_world_choose(lz_world *world, uint32_t id);
