@@ -83,6 +83,7 @@ bool lz_session_raise_curtain(lz_session *self, bool resumes)
 {
     // Workers may have been added or taken away since the run began, except under a launcher.
     const uint32_t *wanted = !resumes || self->lifeline.is_open ? self->config->workers : NULL;
+    self->reporter.chronicles = self->options->keeps_recording;
     make_stage(self); // For `status`, while it waits.
     self->has_begun = resumes ? lz_session_carry_on(self, wanted)
                       : self->play->opening.report != NULL
@@ -118,6 +119,15 @@ static bool take_snapshot(lz_session *self)
     return true;
 }
 
+static bool record_tick(lz_session *self)
+{
+    lz_recording *recording = self->play->recording;
+    lz_text *events = &self->reporter.chronicle;
+    return (events->count == 0 || lz_recording_add_events(recording, lz_stage_now(self->stage) - 1,
+                                                          lz_text_string(events))) &&
+           lz_recording_add_tick(recording, self->stage, lz_session_marks(self));
+}
+
 // Nothing of a tick is told until it is recorded, so no recovery can take back what was told.
 bool lz_session_tick(lz_session *self)
 {
@@ -133,8 +143,7 @@ bool lz_session_tick(lz_session *self)
         began_us = lz_clock_us();
     }
     self->unsaved_work_us += lz_clock_us() - began_us;
-    if (recording != NULL &&
-        !lz_recording_add_tick(recording, self->stage, lz_session_marks(self))) {
+    if (recording != NULL && !record_tick(self)) {
         return false;
     }
     self->told = lz_stage_now(self->stage);

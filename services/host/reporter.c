@@ -16,14 +16,27 @@ static int append(const char *bytes, size_t length, void *text)
     return 0;
 }
 
+static void add_line(lz_text *lines, const lz_story *story, uint32_t tick, const lz_event *event)
+{
+    json_t *map = lz_describe_event(story, tick, event);
+    json_dump_callback(map, append, lines, JSON_REAL_PRECISION(10));
+    json_decref(map);
+    lz_text_add(lines, "\n");
+}
+
 void lz_reporter_trace(lz_reporter *reporter, uint32_t tick, const lz_event *event)
 {
     if (reporter->trace.path != NULL) {
-        json_t *map = lz_describe_event(reporter->production->story, tick, event);
-        json_dump_callback(map, append, &reporter->traced, JSON_REAL_PRECISION(10));
-        json_decref(map);
-        lz_text_add(&reporter->traced, "\n");
+        add_line(&reporter->traced, reporter->production->story, tick, event);
     }
+}
+
+static bool is_of_a_large_crowd(const lz_story *story, const lz_event *event)
+{
+    uint32_t size = story->first_spare - story->first_member;
+    uint32_t subject =
+        event->actor != LZ_NONE ? event->actor : lz_value_object(event->term.args[0]);
+    return size > LZ_NARRATED_CROWD_MAX && subject - story->first_member < size;
 }
 
 void lz_reporter_write(lz_reporter *reporter, uint32_t tick, const lz_event *event)
@@ -31,6 +44,9 @@ void lz_reporter_write(lz_reporter *reporter, uint32_t tick, const lz_event *eve
     const lz_production *production = reporter->production;
     if (reporter->narration != NULL) {
         lz_narrate(&reporter->narrated, production->story, production->rate, tick, event);
+    }
+    if (reporter->chronicles && !is_of_a_large_crowd(production->story, event)) {
+        add_line(&reporter->chronicle, production->story, tick, event);
     }
     lz_reporter_trace(reporter, tick, event);
 }
@@ -54,6 +70,7 @@ void lz_reporter_drop(lz_reporter *reporter)
 {
     reporter->narrated.count = 0;
     reporter->traced.count = 0;
+    reporter->chronicle.count = 0;
 }
 
 void lz_reporter_close(lz_reporter *reporter)
@@ -61,4 +78,5 @@ void lz_reporter_close(lz_reporter *reporter)
     lz_trace_file_close(&reporter->trace);
     LZ_FREE(&reporter->narrated);
     LZ_FREE(&reporter->traced);
+    LZ_FREE(&reporter->chronicle);
 }

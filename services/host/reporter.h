@@ -13,7 +13,9 @@ typedef struct lz_reporter {
     lz_trace_file trace;
     lz_text narrated;
     lz_text traced;
-    bool reader_left; // Whether the narration's pipe has been closed.
+    bool chronicles;   // Whether it gathers events for the recording,
+    lz_text chronicle; // as the trace has them but without a large crowd's.
+    bool reader_left;  // Whether the narration's pipe has been closed.
 } lz_reporter;
 
 /// Opens the trace as `lz_trace_file_open` does. Returns false after reporting.

@@ -57,6 +57,11 @@ static lz_exit replay(lz_play *play, lz_stage *stage, screening *show, bool is_l
     uint32_t tick = 0;
     lz_replayed outcome = lz_recording_replay(play->recording, play->story, stage,
                                               show->verifies ? &tick : NULL, show->diags);
+    if (outcome == LZ_REPLAY_SAME && !lz_recording_agrees(play->recording, stage)) {
+        lz_diags_warning(show->diags, (lz_span){0},
+                         "this build does not repeat the recording exactly; --extract gives its "
+                         "events as they were");
+    }
     if (outcome == LZ_REPLAY_SAME && is_last) {
         outcome = finish(play->recording, stage, &tick);
     }
@@ -106,8 +111,26 @@ static lz_exit perform_takes(lz_play *last, screening *show)
     return status == LZ_EXIT_DONE && show->diags->errors == 0 ? perform(last, show, true) : status;
 }
 
+static lz_exit extract(const char *path, const char *folder)
+{
+    lz_diags diags = {0};
+    lz_bundle bundle = {0};
+    lz_recording *recording =
+        lz_recording_open(path, LZ_NONE, false, &bundle, &(lz_premise){0}, &diags);
+    uint32_t takes = recording != NULL ? lz_recording_extract(recording, folder, &diags) : 0;
+    if (takes > 0) {
+        printf("Wrote %u take%s to %s.\n", takes, takes == 1 ? "" : "s", folder);
+    }
+    lz_recording_close(&recording, true, &diags);
+    lz_bundle_free(&bundle);
+    return lz_command_report(&diags) ? LZ_EXIT_DONE : LZ_EXIT_BAD_INPUT;
+}
+
 static lz_exit run(const lz_arguments *arguments)
 {
+    if (lz_flag_text(arguments, "extract") != NULL) {
+        return extract(arguments->operands.items[0], lz_flag_text(arguments, "extract"));
+    }
     lz_diags diags = {0};
     lz_play play = {0};
     screening show = {.verifies = lz_flag_text(arguments, "verify") != NULL,
@@ -130,6 +153,8 @@ static lz_exit run(const lz_arguments *arguments)
 static const lz_flag flags[] = {
     {"verify", NULL, "Instead of narrating, name the first tick that differs from the recording"},
     {"salvage", "FILE", "Instead, copy what is good of a damaged recording to this new file"},
+    {"extract", "FOLDER",
+     "Instead, write its stories, saves, inputs and events to this new folder"},
     {"trace", "FILE", "Write every event to this file as JSON Lines"},
     {0},
 };

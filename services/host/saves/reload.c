@@ -14,6 +14,7 @@ static bool read_story(const lz_session *self, lz_play *play, lz_diags *diags)
 {
     lz_config config = *self->config;
     config.story = config.story != NULL ? config.story : self->play->bundle.sources.items[0]->name;
+    config.external = lz_bundle_is_external(&self->play->bundle);
     config.seed = self->play->production.seed;
     config.rate = self->play->production.rate;
     config.characters = self->play->crowd_size;

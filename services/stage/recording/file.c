@@ -27,6 +27,7 @@ static const char schema[] =
     "CREATE INDEX inputs_with_keys ON inputs (take) WHERE reply IS NOT NULL;"
     "CREATE TABLE ticks (take INTEGER, tick INTEGER, digest INTEGER, events INTEGER,"
     " trace_bytes INTEGER, PRIMARY KEY (take, tick)) WITHOUT ROWID;"
+    "CREATE TABLE events (take INTEGER, tick INTEGER, lines TEXT, PRIMARY KEY (take, tick));"
     "CREATE TABLE notes (name TEXT PRIMARY KEY, value) WITHOUT ROWID;"
     "CREATE TABLE ends (take INTEGER, tick INTEGER, hash TEXT, PRIMARY KEY (take, tick));"
     "CREATE TABLE snapshots (take INTEGER, tick INTEGER, seal INTEGER, size INTEGER,"

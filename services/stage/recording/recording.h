@@ -105,6 +105,10 @@ void lz_recording_note(lz_recording *recording, const char *name, lz_text *value
 /// The note as a number, or 0.
 int64_t lz_recording_count(lz_recording *recording, const char *name);
 
+/// Keeps a tick's events as JSON Lines, for a build that can no longer play them. Call it before
+/// `lz_recording_add_tick`. Returns false if they could not be written.
+bool lz_recording_add_events(lz_recording *recording, uint32_t tick, const char *lines);
+
 /// False once anything could not be written. Closing the recording reports why.
 bool lz_recording_is_well(lz_recording *recording);
 
@@ -142,3 +146,10 @@ bool lz_recording_hash_at(lz_recording *recording, uint32_t tick, char hash[LZ_H
 /// must not exist. Returns false after reporting.
 bool lz_recording_salvage(lz_recording *recording, uint32_t ticks, const char *path,
                           lz_diags *diags);
+
+/// Whether the stage has had the same events as the take had by then.
+bool lz_recording_agrees(lz_recording *recording, const lz_stage *stage);
+
+/// Writes each take's story, save, inputs and events as files in a new folder. Returns how many
+/// takes there are, or 0 after reporting.
+uint32_t lz_recording_extract(lz_recording *recording, const char *folder, lz_diags *diags);

@@ -121,3 +121,12 @@ bool lz_recording_hash_at(lz_recording *recording, uint32_t tick, char hash[LZ_H
     sqlite3_finalize(end);
     return found;
 }
+
+bool lz_recording_agrees(lz_recording *recording, const lz_stage *stage)
+{
+    int64_t digest = (int64_t)lz_stage_digest(stage);
+    return lz_sql_number(lz_sql(recording->database,
+                                "SELECT digest FROM ticks WHERE take = ? AND tick = ?", "ii",
+                                recording->take, (int64_t)lz_stage_now(stage) - 1),
+                         digest) == digest;
+}

@@ -13,6 +13,8 @@ static const struct {
      "INSERT INTO inputs VALUES (?, ?, ?, ?)"},
     {"SELECT * FROM ticks WHERE (take, tick) < (?1, ?2)",
      "INSERT OR IGNORE INTO ticks VALUES (?, ?, ?, ?, ?)"},
+    {"SELECT * FROM events WHERE (take, tick) < (?1, ?2)",
+     "INSERT OR IGNORE INTO events VALUES (?, ?, ?)"},
     {"SELECT * FROM ends WHERE (take, tick) <= (?1, ?2)",
      "INSERT OR IGNORE INTO ends VALUES (?, ?, ?)"},
 };

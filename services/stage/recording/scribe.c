@@ -164,6 +164,15 @@ bool lz_recording_add_input(lz_recording *recording, uint32_t tick, const json_t
     return written;
 }
 
+bool lz_recording_add_events(lz_recording *recording, uint32_t tick, const char *lines)
+{
+    count_write(recording);
+    return lz_scribe_write(&recording->scribe, recording->database,
+                           lz_sql(recording->database,
+                                  "INSERT OR REPLACE INTO events VALUES (?, ?, ?)", "iit",
+                                  recording->take, (int64_t)tick, lines));
+}
+
 bool lz_recording_add_tick(lz_recording *recording, const lz_stage *stage, lz_output_marks marks)
 {
     if (recording->add_tick == NULL) {
