@@ -36,7 +36,9 @@ static bool serve_until(lz_session *self, int64_t due_us)
         }
         desk = lz_session_desk(self);
         if (self->door != NULL) {
-            lz_door_serve(self->door, &desk, self->transport);
+            lz_door_serve(
+                self->door, &desk,
+                lz_inquirer_serve(&self->inquirer, self->transport, self->play->recording));
         }
         if (self->has_failed) {
             return false;

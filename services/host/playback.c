@@ -151,10 +151,11 @@ static bool rewind_to(lz_playback *self, uint32_t ticks, lz_diags *diags)
 static bool play_to(lz_playback *self, uint32_t ticks, lz_diags *diags)
 {
     uint32_t tick = 0;
-    lz_replayed outcome = self->path != NULL
-                              ? lz_recording_replay_to(self->play->recording, self->play->story,
-                                                       self->stage, ticks, &tick, diags)
-                              : LZ_REPLAY_SAME;
+    lz_replayed outcome =
+        self->path != NULL
+            ? lz_recording_replay_to(self->play->recording, self->play->story, self->stage, ticks,
+                                     self->departs ? NULL : &tick, diags)
+            : LZ_REPLAY_SAME;
     if (outcome == LZ_REPLAY_DIFFERS) {
         lz_diags_error(
             diags, (lz_span){0},
@@ -195,6 +196,7 @@ static json_t *run_errand(lz_playback *self, lz_job_header header, const json_t 
     const char *packed = lz_read_bytes(&output, &length);
     const char *problem = NULL;
     json_t *reply = lz_document_unpack(packed, length, &problem);
+    lz_names_fill(lz_stage_names(self->stage), reply);
     LZ_FREE(&bytes);
     lz_job_free(&job);
     return reply != NULL ? reply : lz_reply_error("too_large", "the reply is unfit: %s", problem);

@@ -19,8 +19,9 @@ typedef struct lz_playback {
     uint32_t scenario; // Or LZ_NONE.
     lz_ensemble ensemble;
     lz_onlooker onlooker;
-    char *path; // NULL if it has no recording.
-    bool keeps_take;
+    char *path;      // NULL if it has no recording.
+    bool keeps_take; // Whether seeks stay in the take that it is at.
+    bool departs;    // Whether it has been changed, and so cannot come out as recorded.
 } lz_playback;
 
 /// Opens a recording, which a run may still be writing. With LZ_NONE for `take`, each seek goes to

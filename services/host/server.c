@@ -48,6 +48,7 @@ bool lz_session_open(lz_session *self)
 
 void lz_session_close(lz_session *self)
 {
+    lz_inquirer_destroy(&self->inquirer);
     lz_recording_close(&self->play->recording, !self->unfinished, self->diags);
     lz_session_close_sockets(self);
     lz_stage_destroy(&self->stage);

@@ -8,6 +8,7 @@
 #include "host/saves/save.h"
 #include "host/saves/watch.h"
 #include "host/server.h"
+#include "host/why/inquirer.h"
 #include "stage/door.h"
 #include "stage/feed.h"
 
@@ -62,7 +63,8 @@ typedef struct lz_session {
     int64_t stage_deaths;
 
     // pacing.c
-    int64_t lag_us; // How long after the next tick was due the last one ended.
+    lz_inquirer *inquirer; // NULL until the door has been served.
+    int64_t lag_us;        // How long after the next tick was due the last one ended.
 
     // outputs.c
     lz_reporter reporter;

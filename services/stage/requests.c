@@ -1,4 +1,5 @@
 // The table of requests. Their handlers are in requests/, a file for each topic.
+#include "stage/requests/explaining.h"
 #include "stage/requests/handlers.h"
 #include "wire/document.h"
 
@@ -16,7 +17,8 @@ static const struct {
     lz_request_handler *answer;
     lz_service service; // Whose actor answers, if the stage does not.
     bool is_input;
-    unsigned who; // LZ_FOR_ flags. With none, only an operator may send it.
+    unsigned who;     // LZ_FOR_ flags. With none, only an operator may send it.
+    bool or_director; // Whether it may be about the director, in place of a character.
 } requests[] = {
     {"status", lz_on_status, .who = LZ_FOR_ALL},
     {"do", lz_on_do, .is_input = true, .who = LZ_FOR_GAME | LZ_FOR_PERFORMER},
@@ -47,6 +49,9 @@ static const struct {
     {"view", NULL, LZ_WORLD, .who = LZ_FOR_READERS},
     {"plot", NULL, LZ_DIRECTOR, .who = LZ_FOR_READERS},
     {"beliefs", NULL, LZ_MIND, .who = LZ_FOR_READERS | LZ_FOR_OWNER},
+    {"mind", NULL, LZ_MIND, .who = LZ_FOR_READERS},
+    {"why", NULL, LZ_MIND, .who = LZ_FOR_READERS, .or_director = true},
+    {"why_not", NULL, LZ_MIND, .who = LZ_FOR_READERS, .or_director = true},
     {"memory", NULL, LZ_MIND, .who = LZ_FOR_READERS | LZ_FOR_OWNER},
     {"tree", NULL, LZ_TACTICS, .who = LZ_FOR_READERS},
     {"argue", NULL, LZ_ARGUMENT, .who = LZ_FOR_GAME},
@@ -158,11 +163,14 @@ json_t *lz_desk_answer(const lz_desk *desk, const json_t *request, lz_job_header
             json_t *reply = record(desk, request, requests[i].answer(desk, request));
             return is_step(request) ? await_step(desk, reply, errand) : reply;
         }
+        lz_service service =
+            requests[i].or_director && lz_request_is_about_director(desk->story, request)
+                ? LZ_DIRECTOR
+                : requests[i].service;
         uint32_t character = LZ_NONE;
-        json_t *error = lz_actor_count(requests[i].service) == 1
-                            ? NULL
-                            : lz_request_character(desk, request, &character);
-        *errand = (lz_job_header){LZ_JOB_ANSWER, lz_actor_for(requests[i].service, character),
+        json_t *error =
+            lz_actor_count(service) == 1 ? NULL : lz_request_character(desk, request, &character);
+        *errand = (lz_job_header){LZ_JOB_ANSWER, lz_actor_for(service, character),
                                   .tick = lz_stage_now(desk->stage), .character = character};
         return error;
     }

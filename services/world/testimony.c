@@ -31,6 +31,11 @@ bool lz_world_testify_wait(lz_inquiry *inquiry, void *actor, uint32_t id, lz_ste
 {
     lz_world *world = actor;
     uint32_t slot = lz_table_get(&world->by_id, id);
+    if (slot != LZ_NONE && world->acts.items[slot].abroad.custody != LZ_WITH_WORLD) {
+        lz_step_add(under, "wait", (lz_span){0},
+                    "The game has been told to %s it, and owes a result",
+                    world->acts.items[slot].abroad.custody == LZ_RECALLED ? "stop" : "perform");
+    }
     if (slot == LZ_NONE || world->acts.items[slot].ends != LZ_NONE) {
         return false;
     }

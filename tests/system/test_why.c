@@ -70,8 +70,8 @@ static const char *ask(question asked)
         json_pack("{ss ss*}", "type", asked.goal != NULL ? "why_not" : "why", "goal", asked.goal);
     lz_query query;
     json_t *reply = lz_query_read(
-        &play.production, lz_symbols_find(&play.story->object_names, asked.who, strlen(asked.who)),
-        request, &query);
+        &play.production, NULL,
+        lz_symbols_find(&play.story->object_names, asked.who, strlen(asked.who)), request, &query);
     if (reply == NULL) {
         lz_playback *playback = lz_playback_rehearse(&play, 0);
         lz_dossier dossier;
@@ -282,7 +282,7 @@ static const char thief[] =
             /* 4 */ "action take(Self: character, I: item) { needs at(Self, P), at(I, P).\n"
             /* 5 */ "  makes holds(Self, I). takes 1s. }\n"
             /* 6 */ "action loot(Self: character) { needs holds(Self, key). makes rich(Self). "
-                    "takes 1s. }\n"
+            "takes 1s. }\n"
             /* 7 */ "action nap(Self: character) { makes rested(Self). takes 9s. }\n"
             /* 8 */ "initially at(key, vault).\n"
             /* 9 */ "character tam { at hall. want rich(Self).\n";

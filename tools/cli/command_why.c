@@ -1,4 +1,5 @@
 // `lazzi why` and `why-not`, which ask a recording or a running cluster.
+#include "answer.h"
 #include "client.h"
 #include "commands.h"
 #include "host/why/why.h"
@@ -13,19 +14,13 @@ static void print_answer(const json_t *reply)
     LZ_FREE(&text);
 }
 
-static lz_exit print_reply(const lz_arguments *arguments, json_t *reply)
+static lz_exit ask_recording(const lz_arguments *arguments, const json_t *request)
 {
-    lz_exit status = json_is_true(json_object_get(reply, "ok")) ? LZ_EXIT_DONE : LZ_EXIT_BAD_INPUT;
-    if (lz_flag_text(arguments, "json") != NULL) {
-        json_dumpf(reply, stdout, 0);
-        putchar('\n');
-    } else if (status == LZ_EXIT_DONE) {
-        print_answer(reply);
-    } else {
-        lz_command_error("%s", lz_client_text(json_object_get(reply, "error"), "message"));
-    }
-    json_decref(reply);
-    return status;
+    json_t *reply =
+        lz_why_recorded(&(lz_why_source){arguments->operands.items[0], LZ_NONE, LZ_NONE}, request);
+    lz_text text = {0};
+    lz_why_write(&text, reply, 0);
+    return lz_answer_show(arguments, reply, &text);
 }
 
 static bool copy_number(const lz_arguments *arguments, const char *name, uint64_t least,
@@ -61,9 +56,8 @@ static lz_exit ask(const lz_arguments *arguments, const char *type, uint32_t ope
         lz_command_error("names must be UTF-8 text");
     } else if (copy_number(arguments, "tick", 0, request) &&
                copy_number(arguments, "act", 1, request)) {
-        lz_why_source source = {arguments->operands.items[0], LZ_NONE, LZ_NONE};
         status = is_live ? lz_client_ask(arguments, json_incref(request), print_answer)
-                         : print_reply(arguments, lz_why_recorded(&source, request));
+                         : ask_recording(arguments, request);
     }
     json_decref(request);
     return status;

@@ -75,9 +75,13 @@ void lz_dossier_tell_intention(lz_dossier *dossier, uint32_t intention, lz_step 
 // query.c
 
 /// Reads a request about `character`, or with LZ_NONE about the director. The query borrows from
-/// the request and the story. Returns an error, or NULL.
-json_t *lz_query_read(const lz_production *production, uint32_t character, const json_t *request,
-                      lz_query *query);
+/// the request and the story. `names` may be NULL. Returns an error, or NULL.
+json_t *lz_query_read(const lz_production *production, const lz_names *names, uint32_t character,
+                      const json_t *request, lz_query *query);
+
+/// Reads an action with its performer, in which `_` is LZ_NOTHING. Returns an error, or NULL.
+json_t *lz_query_read_action(const lz_production *production, const lz_names *names,
+                             const char *text, lz_term *action);
 
 // answer.c
 

@@ -13,7 +13,9 @@ enum {
 
 typedef struct reader {
     const lz_story *story;
+    const lz_names *names;
     const void *abl;
+    const char *text;
     lz_lexer lexer;
     json_t *error;
 } reader;
@@ -35,11 +37,11 @@ static bool refuse(reader *self, json_t *error)
 static bool unexpected(reader *self, const char *wanted)
 {
     lz_token found = self->lexer.token;
-    return refuse(self,
-                  found.kind == LZ_TOKEN_END
-                      ? lz_reply_error("bad_request", "the goal ends where %s should be", wanted)
-                      : lz_reply_error("bad_request", "expected %s in the goal, found '%.*s'",
-                                       wanted, TOKEN_TEXT(found)));
+    return refuse(self, found.kind == LZ_TOKEN_END
+                            ? lz_reply_error("bad_request", "'%s' ends where %s should be",
+                                             self->text, wanted)
+                            : lz_reply_error("bad_request", "expected %s in '%s', found '%.*s'",
+                                             wanted, self->text, TOKEN_TEXT(found)));
 }
 
 static bool unknown(reader *self, lz_token name, const lz_symbols *names, const char *noun)
@@ -67,7 +69,8 @@ static bool read_value(reader *self, lz_value *value)
         return true;
     }
     const lz_symbols *names = &self->story->object_names;
-    uint32_t object = lz_symbols_find(names, lz_span_text(token.span), token.span.length);
+    uint32_t object =
+        lz_names_find(self->names, self->story, lz_span_text(token.span), token.span.length);
     *value = lz_object_value(object);
     return object != LZ_NONE || lz_token_is(token, "_") || unknown(self, token, names, "object");
 }
@@ -246,25 +249,40 @@ static bool read_wish(reader *self, lz_query *query)
     return goal == NULL || check_arity(self, &given, goal->arity);
 }
 
-static json_t *read_goal(const lz_production *production, const json_t *goal, lz_query *query)
+static bool read_deed(reader *self, lz_query *query)
+{
+    call given;
+    if (!read_call(self, &given)) {
+        return false;
+    }
+    const lz_symbols *names = &self->story->action_names;
+    lz_term *action = &query->wish.call;
+    action->head = lz_symbols_find(names, lz_span_text(given.name.span), given.name.span.length);
+    memcpy(action->args, given.args, sizeof given.args);
+    return action->head != LZ_NONE
+               ? check_arity(self, &given, self->story->actions.items[action->head].signature.arity)
+               : unknown(self, given.name, names, "action");
+}
+
+static json_t *read_text(const lz_production *production, const lz_names *names, const char *text,
+                         bool (*read)(reader *self, lz_query *query), lz_query *query)
 {
     static const char *const no_marks[] = {NULL};
     static const lz_syntax syntax = {"//", false, no_marks};
     lz_diags diags = {0};
-    lz_source *source =
-        json_is_string(goal) && json_string_length(goal) <= GOAL_MAX_BYTES
-            ? lz_source_create("goal", json_string_value(goal), json_string_length(goal), &diags)
-            : NULL;
-    reader self = {production->story, production->shared[LZ_TACTICS]};
+    lz_source *source = text != NULL && strlen(text) <= GOAL_MAX_BYTES
+                            ? lz_source_create("goal", text, strlen(text), &diags)
+                            : NULL;
+    reader self = {production->story, names, production->shared[LZ_TACTICS], text};
     if (source == NULL) {
         self.error = lz_reply_error("bad_request",
-                                    "'why_not' needs a 'goal' of at most %d bytes: an action, a "
-                                    "behaviour, a routine or a fact, such as \"attack(player)\"",
+                                    "a 'goal' is text of at most %d bytes: an action, a behaviour, "
+                                    "a routine or a fact, such as \"attack(player)\"",
                                     GOAL_MAX_BYTES);
     } else {
         self.lexer = lz_lexer_start(source, &syntax, &diags);
-        query->wish.text = json_string_value(goal);
-        if (read_wish(&self, query) && self.lexer.token.kind != LZ_TOKEN_END) {
+        query->wish.text = text;
+        if (read(&self, query) && self.lexer.token.kind != LZ_TOKEN_END) {
             unexpected(&self, "nothing more");
         }
     }
@@ -273,8 +291,17 @@ static json_t *read_goal(const lz_production *production, const json_t *goal, lz
     return self.error;
 }
 
-json_t *lz_query_read(const lz_production *production, uint32_t character, const json_t *request,
-                      lz_query *query)
+json_t *lz_query_read_action(const lz_production *production, const lz_names *names,
+                             const char *text, lz_term *action)
+{
+    lz_query query = {0};
+    json_t *error = read_text(production, names, text, read_deed, &query);
+    *action = query.wish.call;
+    return error;
+}
+
+json_t *lz_query_read(const lz_production *production, const lz_names *names, uint32_t character,
+                      const json_t *request, lz_query *query)
 {
     *query = (lz_query){character, character == LZ_NONE};
     if (query->of_director && production->story->plot == NULL) {
@@ -282,7 +309,8 @@ json_t *lz_query_read(const lz_production *production, uint32_t character, const
                               "the story has no plot, and so no director; name a 'character'");
     }
     if (strcmp(json_string_value(json_object_get(request, "type")), "why_not") == 0) {
-        return read_goal(production, json_object_get(request, "goal"), query);
+        return read_text(production, names, json_string_value(json_object_get(request, "goal")),
+                         read_wish, query);
     }
     const json_t *act = json_object_get(request, "act");
     if (act != NULL && (json_integer_value(act) <= 0 || json_integer_value(act) >= LZ_NONE)) {

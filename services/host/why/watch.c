@@ -3,6 +3,7 @@
 #include "director/testimony.h"
 #include "host/why/dossier.h"
 #include "mind/testimony/testimony.h"
+#include "wire/game.h"
 #include "world/testimony.h"
 
 void lz_dossier_tell_intention(lz_dossier *dossier, uint32_t intention, lz_step *under)
@@ -166,9 +167,23 @@ static void see_act(lz_dossier *dossier, uint32_t tick, const lz_event *event)
     }
 }
 
+// A spare may have played another character until now.
+static void forget_predecessor(lz_dossier *dossier)
+{
+    dossier->acts.count = 0;
+    dossier->intentions.count = 0;
+    dossier->setbacks.count = 0;
+    dossier->inquiry.events.count = 0;
+    dossier->inquiry.lessons.count = 0;
+}
+
 static void on_event(void *context, uint32_t tick, const lz_event *event)
 {
     lz_dossier *dossier = context;
+    if (event->kind == LZ_EVENT_CHARACTER && event->status == LZ_CAST_SPAWNED &&
+        event->actor == dossier->inquiry.character) {
+        forget_predecessor(dossier);
+    }
     lz_inquiry_note(&dossier->inquiry, tick, event);
     if (event->kind == LZ_EVENT_ACTION && event->actor == dossier->inquiry.character) {
         lz_dossier_attend(dossier, tick);

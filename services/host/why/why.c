@@ -1,8 +1,8 @@
 // Brings a dossier to the tick that a request asks about.
 #include "host/why/dossier.h"
 #include "mind/testimony/testimony.h"
-#include "stage/requests.h"
 #include "stage/requests/explaining.h"
+#include "stage/requests/reading.h"
 
 #include <string.h>
 
@@ -58,27 +58,37 @@ static json_t *trouble(const lz_diags *diags)
                                                 : "the run ended before the answer was found");
 }
 
-// A name that the game gave is known only to the stage, and only from then on.
-static json_t *find_character(lz_playback *playback, const json_t *request, uint32_t tick,
-                              uint32_t *character, lz_diags *diags)
+static json_t *read_query(lz_playback *playback, const json_t *request, lz_query *query)
 {
-    const lz_story *story = playback->play->story;
-    const char *name = json_string_value(json_object_get(request, "character"));
-    *character = name != NULL ? lz_symbols_find(&story->object_names, name, strlen(name)) : LZ_NONE;
-    if (lz_story_role(story, *character) != NULL) {
+    const lz_play *play = playback->play;
+    const lz_names *names = playback->stage != NULL ? lz_stage_names(playback->stage) : NULL;
+    const json_t *name = json_object_get(request, "character");
+    uint32_t character =
+        json_is_string(name)
+            ? lz_names_find(names, play->story, json_string_value(name), json_string_length(name))
+            : LZ_NONE;
+    if (lz_request_is_about_director(play->story, request)) {
+        character = LZ_NONE;
+    } else if (lz_story_role(play->story, character) == NULL) {
+        return playback->stage != NULL
+                   ? lz_request_character(&(lz_desk){play->story, playback->stage}, request,
+                                          &character)
+                   : lz_reply_error("unknown_name", "the story has no such character");
+    }
+    return lz_query_read(&play->production, names, character, request, query);
+}
+
+// A name that the game gave is known only to the stage, so it takes a replay of its own.
+static json_t *find_query(lz_playback *playback, const json_t *request, uint32_t tick,
+                          lz_query *query, lz_diags *diags)
+{
+    json_t *error = read_query(playback, request, query);
+    if (error == NULL) {
         return NULL;
     }
-    *character = LZ_NONE;
-    if (lz_request_is_about_director(story, request)) {
-        return NULL;
-    }
-    if (!lz_playback_seek(playback, tick + 1, 0, diags)) {
-        return trouble(diags);
-    }
-    lz_job_header errand = {0};
-    json_t *error = lz_desk_answer(&(lz_desk){story, playback->stage}, request, &errand);
-    *character = errand.character;
-    return error;
+    json_decref(error);
+    return lz_playback_seek(playback, tick + 1, 0, diags) ? read_query(playback, request, query)
+                                                          : trouble(diags);
 }
 
 static json_t *replay(lz_playback *playback, const lz_why_source *source, const json_t *request,
@@ -93,13 +103,10 @@ static json_t *replay(lz_playback *playback, const lz_why_source *source, const 
     uint32_t held = lz_playback_length(playback);
     bool is_live = source->ticks != LZ_NONE && (given == NULL || source->ticks > held);
     uint32_t tick = 0;
-    uint32_t character = LZ_NONE;
     lz_query query;
     json_t *error = read_tick(request, is_live ? source->ticks : held, &tick);
     playback->keeps_take = true;
-    error = error != NULL ? error : find_character(playback, request, tick, &character, diags);
-    error = error != NULL ? error
-                          : lz_query_read(&playback->play->production, character, request, &query);
+    error = error != NULL ? error : find_query(playback, request, tick, &query, diags);
     if (error != NULL) {
         return error;
     }
@@ -110,6 +117,9 @@ static json_t *replay(lz_playback *playback, const lz_why_source *source, const 
     json_t *reply = lz_playback_seek(playback, tick + 1, lead_for(playback->play->story), diags)
                         ? lz_dossier_answer(&dossier, tick, &query)
                         : trouble(diags);
+    if (playback->stage != NULL) {
+        lz_names_fill(lz_stage_names(playback->stage), reply);
+    }
     lz_dossier_close(&dossier);
     return reply;
 }
@@ -145,12 +155,14 @@ json_t *lz_why_present(lz_ensemble *ensemble, const lz_job_header *header, const
     uint32_t tick = 0;
     lz_query query;
     json_t *error = read_tick(request, header->tick, &tick);
-    if (error == NULL && tick + 1 != header->tick) {
+    bool has_everyone = ensemble->actors[lz_first_actor(LZ_WORLD)] != NULL;
+    if (error == NULL && (tick + 1 != header->tick || !has_everyone)) {
         return lz_reply_error("not_recorded", "this run has no recording, so it can explain only "
                                               "the present; leave out the tick, or use --record");
     }
-    error = error != NULL ? error
-                          : lz_query_read(ensemble->production, header->character, request, &query);
+    error = error != NULL
+                ? error
+                : lz_query_read(ensemble->production, NULL, header->character, request, &query);
     if (error != NULL) {
         return error;
     }

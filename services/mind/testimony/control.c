@@ -1,10 +1,12 @@
 // Control's part in an answer: which proposals run, and what holds back the rest.
 #include "mind/control.h"
 
+#include "mind/actor.h"
 #include "mind/client/client.h"
 #include "mind/switch/switch.h"
 #include "mind/testimony/hearing.h"
 #include "story/psyche.h"
+#include "wire/game.h"
 
 static const lz_testifier *const testifiers[LZ_DECIDER_KINDS] = {
     [LZ_DECIDER_ROUTINE] = &lz_routine_testifier, [LZ_DECIDER_HANDLER] = &lz_handler_testifier,
@@ -214,14 +216,33 @@ void lz_mind_testify_absence(lz_inquiry *inquiry, void *actor, const lz_wish *wi
 
 bool lz_mind_testify_standing(lz_inquiry *inquiry, void *actor, lz_step *under)
 {
-    lz_hearing hearing;
-    lz_hearing_open(&hearing, inquiry, actor);
-    const lz_character *character = hearing.thought.character;
-    const lz_step_link *before = under->last;
-    if (lz_thought_is_played(&hearing.thought)) {
-        lz_step_reason(under, LZ_REASON_PLAYED, character->role->span,
-                       "%s is played, and does only what the player says", inquiry->who);
+    lz_thought thought = lz_mind_thought(actor, inquiry->character);
+    uint32_t standing = thought.character->standing;
+    lz_span span = thought.character->role->span;
+    if ((standing & (LZ_ABSENT | LZ_DORMANT)) != 0) {
+        bool is_absent = (standing & LZ_ABSENT) != 0;
+        lz_step *step = lz_step_reason(under, LZ_REASON_DORMANT, span,
+                                       is_absent ? "%s is not on the stage"
+                                                 : "%s is dormant, and neither thinks nor acts",
+                                       inquiry->who);
+        const lz_past_event *past = lz_inquiry_latest(
+            inquiry, LZ_EVENT_CHARACTER, is_absent ? LZ_CAST_REMOVED : LZ_CAST_DORMANT);
+        if (past != NULL) {
+            lz_step_extend(step, ": the game said so at tick %u", past->tick);
+        }
+        return true;
     }
-    lz_hearing_close(&hearing);
-    return under->last != before;
+    if (lz_thought_is_played(&thought)) {
+        lz_step_reason(under, LZ_REASON_PLAYED, span,
+                       (standing & LZ_TAKEN) != 0
+                           ? "The game has taken over %s's body"
+                           : "%s is played, and does only what the player says",
+                       inquiry->who);
+        return true;
+    }
+    if ((standing & LZ_BACKGROUND) != 0) {
+        lz_step_add(under, "wait", span, "%s is in the background, and so is slow to take in news",
+                    inquiry->who);
+    }
+    return false;
 }
