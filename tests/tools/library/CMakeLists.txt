@@ -1,0 +1,1 @@
+lazzi_tests(lazzi_shared)
