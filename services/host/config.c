@@ -177,7 +177,7 @@ static void read_setting(reader *self, const yaml_node_t *key, const yaml_node_t
     if (strcmp(name, "story") == 0) {
         config->story_named_at = span_of(self, value);
         read_path(self, name, value, "a .play file", &config->story);
-    } else if (strcmp(name, "tree") == 0) {
+    } else if (strcmp(name, "plot_tree") == 0) {
         read_path(self, name, value, "a file from 'lazzi direct --out'", &config->tree);
     } else if (strcmp(name, "key") == 0) {
         self->keys_span = span_of(self, key);
@@ -200,11 +200,11 @@ static void read_setting(reader *self, const yaml_node_t *key, const yaml_node_t
     } else if (strcmp(name, "insecure") == 0) {
         read_switch(self, name, value, &config->insecure);
     } else {
-        lz_diags_error(
-            self->diags, span_of(self, key),
-            "unknown key '%s'; the keys are story, world, tree, seed, rate, characters, workers, "
-            "listen, feed, bus, player_feeds, key, allow, request_rates and insecure",
-            name);
+        lz_diags_error(self->diags, span_of(self, key),
+                       "unknown key '%s'; the keys are story, world, plot_tree, seed, rate, "
+                       "characters, workers, "
+                       "listen, feed, bus, player_feeds, key, allow, request_rates and insecure",
+                       name);
     }
 }
 

@@ -291,7 +291,7 @@ static void assert_run_says(const char *story, const char *tree, const char *war
     lz_outcome plain = lz_test_lazzi("run", story, "--embedded", "--fast", "--ticks", "60",
                                      "--scenario", "test", NULL);
     lz_outcome kept = lz_test_lazzi("run", story, "--embedded", "--fast", "--ticks", "60",
-                                    "--scenario", "test", "--tree", tree, NULL);
+                                    "--scenario", "test", "--plot-tree", tree, NULL);
     assert_int_equal(kept.status, 0);
     assert_string_equal(kept.out, plain.out);
     lz_assert_contains(kept.err, warning);

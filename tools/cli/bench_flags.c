@@ -123,8 +123,8 @@ static bool check_clashes(const lz_bench_plan *plan, const lz_arguments *argumen
 
 static void pass_on_flags(lz_bench_plan *plan, const lz_arguments *arguments)
 {
-    static const char *const names[] = {"rate",  "seed",   "scenario", "embedded", "no-caches",
-                                        "trace", "record", "tree",     "fast"};
+    static const char *const names[] = {"rate",  "seed",   "scenario",  "embedded", "no-caches",
+                                        "trace", "record", "plot-tree", "fast"};
     for (size_t i = 0; i < LZ_COUNT(names); i++) {
         const char *value = lz_flag_text(arguments, names[i]);
         if (value != NULL) {

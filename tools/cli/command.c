@@ -63,6 +63,15 @@ bool lz_flag_number(const lz_arguments *arguments, const char *name, uint64_t le
     return true;
 }
 
+bool lz_flags_apart(const lz_arguments *arguments, const char *first, const char *second)
+{
+    if (lz_flag_text(arguments, first) != NULL && lz_flag_text(arguments, second) != NULL) {
+        lz_command_error("give one of --%s and --%s, not both", first, second);
+        return false;
+    }
+    return true;
+}
+
 static void print_help(const lz_command *command)
 {
     printf("Usage: lazzi %s [FLAGS] %s\n\n%s.\n\nFlags:\n", command->name, command->operands,

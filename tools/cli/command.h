@@ -58,6 +58,9 @@ const char *lz_flag_text(const lz_arguments *arguments, const char *name);
 bool lz_flag_number(const lz_arguments *arguments, const char *name, uint64_t least, uint64_t most,
                     uint64_t *value);
 
+/// Prints an error and returns false if both flags were given.
+bool lz_flags_apart(const lz_arguments *arguments, const char *first, const char *second);
+
 /// Prints `lazzi: error: ...` and returns LZ_EXIT_BAD_INPUT.
 lz_exit lz_command_error(const char *format, ...) LZ_PRINTF(1, 2);
 

@@ -21,17 +21,12 @@ typedef struct session {
 
 static bool read_flags(const lz_arguments *arguments, session *run)
 {
-    const char *format = lz_flag_text(arguments, "format");
-    if (format == NULL || strcmp(format, "text") == 0) {
-        run->write = lz_delp_write_text;
-    } else if (strcmp(format, "json") == 0) {
-        run->write = lz_delp_write_json;
-    } else if (strcmp(format, "dot") == 0) {
-        run->write = lz_delp_write_dot;
-    } else {
-        lz_command_error("--format takes text, json or dot, not '%s'", format);
+    if (!lz_flags_apart(arguments, "json", "dot")) {
         return false;
     }
+    run->write = lz_flag_text(arguments, "json") != NULL  ? lz_delp_write_json
+                 : lz_flag_text(arguments, "dot") != NULL ? lz_delp_write_dot
+                                                          : lz_delp_write_text;
     run->explain = run->write != lz_delp_write_text || lz_flag_text(arguments, "explain") != NULL;
     return lz_flag_number(arguments, "budget", 1, INT64_MAX, &run->budget) &&
            lz_flag_number(arguments, "repeat", 1, UINT32_MAX, &run->repeats);
@@ -115,7 +110,8 @@ static lz_exit argue(const lz_arguments *arguments)
 
 static const lz_flag flags[] = {
     {"explain", NULL, "Show the arguments for and against, and why each won or lost"},
-    {"format", "FORMAT", "text (the default), json or dot; the last two always explain"},
+    {"json", NULL, "Print the explanation as JSON"},
+    {"dot", NULL, "Print the explanation for Graphviz"},
     {"budget", "STEPS", "Give up on a query after this many steps (default 50000000)"},
     {"repeat", "N", "Solve each query N times with no cache, for timing"},
     {0},

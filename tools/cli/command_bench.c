@@ -6,6 +6,7 @@
 #include "load/plot.h"
 #include "load/search.h"
 #include "load/summary.h"
+#include "run_flags.h"
 
 #include <errno.h>
 #include <math.h>
@@ -195,21 +196,21 @@ static lz_exit run(const lz_arguments *arguments)
     json_decref(self.reports);
     lz_bench_plan_free(&self.plan);
     bool is_no = has_flag(&self, "find-max") ? self.search.held == 0
-                                             : has_flag(&self, "check") && self.fell_short;
+                                             : has_flag(&self, "strict") && self.fell_short;
     return self.failed ? LZ_EXIT_BAD_INPUT : is_no ? LZ_EXIT_NO : LZ_EXIT_DONE;
 }
 
 static const lz_flag flags[] = {
     {"characters", "N[,N...]", "The crowd's size (1000 for the town); several make a sweep"},
-    {"rate", "HZ", "Ticks a second, instead of the config's"},
-    {"seconds", "S", "How long to measure (default 10)"},
-    {"warmup", "S", "How long to run first (default 20)"},
+    LZ_RATE_FLAG,
+    {"seconds", "SECONDS", "How long to measure (default 10)"},
+    {"warmup", "SECONDS", "How long to run first (default 20)"},
     {"workers", "N[,N...]", "Workers for each of mind, tactics, argument and planner"},
     {"embedded", NULL, "Run every service in one process"},
     {"fast", NULL, "Do not wait for the clock, to cover a long story quickly"},
     {"no-caches", NULL, "Solve every argument and plan afresh"},
-    {"seed", "N", "Seed of every random choice, instead of the config's"},
-    {"tree", "FILE", "The plot's tree, as 'lazzi direct --out' kept it"},
+    LZ_SEED_FLAG,
+    LZ_PLOT_TREE_FLAG,
     {"scenario", "NAME", "Let this scenario play meanwhile"},
     {"trace", "FILE", "Write every event to this file meanwhile"},
     {"record", "FILE", "Keep the recording in this new file"},
@@ -219,7 +220,7 @@ static const lz_flag flags[] = {
     {"act-every", "MS", "Each client's mean time between acts (default 2000; 0 for never)"},
     {"topic", "PREFIX", "What clients follow instead of the named characters; may be repeated"},
     {"find-max", NULL, "Search for the largest crowd that holds the rate"},
-    {"check", NULL, "Exit with 1 if a run misses its rate or a reading client loses an event"},
+    {"strict", NULL, "Exit with 1 if a run misses its rate or a reading client loses an event"},
     {"json", NULL, "Print the figures as JSON"},
     {"csv", "FILE", "Write a row for each run"},
     {"svg", "FILE", "Plot the runs, or a single run against time"},

@@ -79,10 +79,8 @@ static lz_exit direct(const lz_arguments *arguments, const lz_config *config, co
 static lz_exit run(const lz_arguments *arguments)
 {
     uint64_t levels = LZ_NONE;
-    if (lz_flag_text(arguments, "json") != NULL && lz_flag_text(arguments, "dot") != NULL) {
-        return lz_command_error("give one of --json and --dot, not both");
-    }
-    if (!lz_flag_number(arguments, "levels", 0, LZ_NONE, &levels)) {
+    if (!lz_flags_apart(arguments, "json", "dot") ||
+        !lz_flag_number(arguments, "levels", 0, LZ_NONE, &levels)) {
         return LZ_EXIT_BAD_INPUT;
     }
     lz_config config;
@@ -106,7 +104,7 @@ static const lz_flag flags[] = {
     {"dot", NULL, "Print the tree for Graphviz"},
     {"levels", "N", "Print only this many levels of plans; 0 leaves the dead ends and the counts"},
     {"out", "FILE", "Keep the tree for 'run', which looks for STORY.tree beside STORY.play"},
-    {"workers", "N", "Planners to use, instead of the config's"},
+    {"workers", "N", "Planners to use, instead of the cluster file's"},
     {0},
 };
 

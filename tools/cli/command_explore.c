@@ -224,16 +224,15 @@ static lz_exit run(const lz_arguments *arguments)
 }
 
 static const lz_flag flags[] = {
-    {"runs", "N",
-     "How many random players to try; by default 10000, or as many as 30 seconds allow"},
-    {"ticks", "N", "The most that one run lasts; ten minutes' worth by default"},
-    {"top", "N", "List this many findings of each kind; 10 by default"},
+    {"runs", "N", "How many random players to try (default 10000, or as many as 30 seconds allow)"},
+    {"ticks", "N", "The most that one run lasts (default: ten minutes' worth)"},
+    {"top", "N", "List this many findings of each kind (default 10)"},
     {"json", NULL, "Print every finding as JSON"},
     {"find", "NAME", "Stop at the first run that uses this action, ending, or rule at FILE:LINE"},
     {"replay", "SEED", "Narrate the one run that has this seed"},
     {"as-scenario", NULL, "With --replay: print what its player did, as a scenario"},
     {"trace", "FILE", "With --replay: write every event to this file as JSON Lines"},
-    {"workers", "N", "Threads to use; one for each core by default"},
+    {"workers", "N", "Threads to use (default: one for each core)"},
     LZ_STORY_FLAGS,
     {0},
 };

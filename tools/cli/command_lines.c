@@ -88,8 +88,8 @@ static lz_exit run(const lz_arguments *arguments)
 {
     const char *out = lz_flag_text(arguments, "out");
     const char *imported = lz_flag_text(arguments, "import");
-    if (out != NULL && imported != NULL) {
-        return lz_command_error("give one of --out and --import, not both");
+    if (!lz_flags_apart(arguments, "out", "import")) {
+        return LZ_EXIT_BAD_INPUT;
     }
     if (out != NULL && access(out, F_OK) == 0) {
         return lz_command_error("'%s' exists, and may hold translations; name a new file", out);

@@ -55,14 +55,14 @@ static lz_exit write_solution(const lz_task *task, const lz_solution *solution, 
     if (solution->kind == LZ_SOLUTION_OUT_OF_BUDGET) {
         lz_text_printf(out,
                        "; the budget ran out before a plan was found or ruled out; raise --%s\n",
-                       solution->left.bytes < 0 ? "memory" : "steps");
+                       solution->left.bytes < 0 ? "memory" : "budget");
         return LZ_EXIT_BUDGET;
     }
     write_plan(task, solution, out);
     if (wants_cheapest && !solution->is_cheapest) {
         lz_text_add(
             out,
-            "; the budget ran out, so there may be a cheaper plan; raise --steps or --memory\n");
+            "; the budget ran out, so there may be a cheaper plan; raise --budget or --memory\n");
         return LZ_EXIT_BUDGET;
     }
     return LZ_EXIT_DONE;
@@ -92,7 +92,7 @@ static lz_exit run(const lz_arguments *arguments)
 {
     uint64_t steps = DEFAULT_STEPS;
     uint64_t megabytes = DEFAULT_MEGABYTES;
-    if (!lz_flag_number(arguments, "steps", 1, INT64_MAX / 2, &steps) ||
+    if (!lz_flag_number(arguments, "budget", 1, INT64_MAX / 2, &steps) ||
         !lz_flag_number(arguments, "memory", 1, MOST_MEGABYTES, &megabytes)) {
         return LZ_EXIT_BAD_INPUT;
     }
@@ -115,7 +115,7 @@ static lz_exit run(const lz_arguments *arguments)
 static const lz_flag flags[] = {
     {"optimal", NULL, "Find the cheapest plan"},
     {"links", NULL, "Add the plan's causal links and the orderings that it needs"},
-    {"steps", "N", "Give up after N steps of work (default 50000000000)"},
+    {"budget", "STEPS", "Give up after this many steps of work (default 50000000000)"},
     {"memory", "MB", "Give up at about this much memory (default 2048)"},
     {"statistics", NULL, "Add how much work it took"},
     {0},

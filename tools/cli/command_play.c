@@ -3,6 +3,7 @@
 #include "host/signals.h"
 #include "play/seat.h"
 #include "readable.h"
+#include "run_flags.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -110,8 +111,8 @@ static lz_exit run(const lz_arguments *arguments)
 
 static const lz_flag flags[] = {
     {"as", "CHARACTER", "Which played character to be, instead of the first"},
-    {"seed", "N", "Seed of every random choice, instead of the config's"},
-    {"characters", "N", "Scale the story's crowds to this many members in all"},
+    LZ_SEED_FLAG,
+    LZ_CHARACTERS_FLAG,
     {"connect", "ENDPOINT", "Join the cluster that listens there, instead of starting one"},
     LZ_KEY_FLAG,
     {0},

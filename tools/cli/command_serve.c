@@ -9,8 +9,9 @@
 static lz_exit serve_stage(const lz_arguments *arguments)
 {
     if (lz_flag_text(arguments, "connect") != NULL) {
-        return lz_command_error("the stage takes a config and no --connect, as in: lazzi serve "
-                                "stage configs/guild.yaml");
+        return lz_command_error(
+            "the stage takes a cluster file and no --connect, as in: lazzi serve "
+            "stage configs/guild.yaml");
     }
     if (lz_flag_text(arguments, "key") != NULL) {
         return lz_command_error("the stage takes its key from 'key:' in the cluster file");
@@ -85,7 +86,7 @@ static const lz_flag flags[] = {
 const lz_command lz_command_serve = {
     .name = "serve",
     .operands = "SERVICE [CONFIG]",
-    .summary = "Be one process of a cluster: the stage, with its config, or a worker",
+    .summary = "Be one process of a cluster: the stage, with its cluster file, or a worker",
     .example = "lazzi serve mind --connect tcp://127.0.0.1:5572",
     .least_operands = 1,
     .most_operands = 2,

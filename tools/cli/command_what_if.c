@@ -50,7 +50,7 @@ static bool read_flags(const lz_arguments *arguments, lz_supposition *suppositio
     uint64_t until = LZ_NONE;
     bool read = lz_flag_number(arguments, "tick", 0, LZ_NONE - 2, &tick) &&
                 lz_flag_number(arguments, "until", tick + 1, LZ_NONE - 1, &until) &&
-                lz_flag_number(arguments, "lines", 0, UINT32_MAX, lines);
+                lz_flag_number(arguments, "top", 0, UINT32_MAX, lines);
     supposition->tick = (uint32_t)tick;
     supposition->until = (uint32_t)until;
     for (uint32_t i = 0; read && i < arguments->flags.count; i++) {
@@ -89,11 +89,11 @@ static const lz_flag flags[] = {
     {"tick", "N", "The tick at which things change (default 0)"},
     {"fact", "FACT", "Make this true; also 'not FACT' or 'fame(player) = 3'"},
     {"belief", "'WHO: FACT'", "Have a character believe this"},
-    {"do", "ACTION", "Have the player or the game do this"},
-    {"without", "ACTION", "Leave out each such act of the player's; '_' matches anything"},
+    {"do", "ACT", "Have the player or the game do this"},
+    {"without", "ACT", "Leave out each such act of the player's; '_' matches anything"},
     {"input", "JSON", "Add any request that changes the run"},
     {"until", "N", "Compare up to this tick (default: the end, but 10 to 300 s on)"},
-    {"lines", "N", "Show this many differences of each sort (default 30)"},
+    {"top", "N", "Show this many differences of each sort (default 30)"},
     {"json", NULL, "Print the answer as JSON"},
     {0},
 };

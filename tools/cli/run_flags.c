@@ -48,9 +48,9 @@ bool lz_configure(const lz_arguments *arguments, const char *path, lz_config *co
     if (lz_config_read(config, path, &diags) && listen != NULL) {
         lz_config_listen(config, listen, &diags);
     }
-    if (lz_flag_text(arguments, "tree") != NULL) {
+    if (lz_flag_text(arguments, "plot-tree") != NULL) {
         free(config->tree);
-        config->tree = lz_copy_string(lz_flag_text(arguments, "tree"));
+        config->tree = lz_copy_string(lz_flag_text(arguments, "plot-tree"));
     }
     uint64_t workers = 0;
     bool read = lz_command_report(&diags) &&

@@ -6,16 +6,18 @@
 #include "monitor/monitor.h"
 
 // clang-format off
-#define LZ_STORY_FLAGS \
-    {"seed", "N", "Seed of every random choice, instead of the config's"}, \
-    {"tree", "FILE", "The plot's tree, as 'lazzi direct --out' kept it"}, \
+#define LZ_SEED_FLAG {"seed", "N", "Seed of every random choice, instead of the cluster file's"}
+#define LZ_RATE_FLAG {"rate", "HZ", "Ticks a second, instead of the cluster file's"}
+#define LZ_PLOT_TREE_FLAG {"plot-tree", "FILE", "The plot's tree, as 'lazzi direct --out' kept it"}
+#define LZ_CHARACTERS_FLAG \
     {"characters", "N", "Scale the story's crowds to this many members in all"}
+#define LZ_STORY_FLAGS LZ_SEED_FLAG, LZ_PLOT_TREE_FLAG, LZ_CHARACTERS_FLAG
 
 #define LZ_RUN_FLAGS \
     {"scenario", "NAME", "Let this scenario play, and stop when it ends"}, \
     LZ_STORY_FLAGS, \
     {"ticks", "N", "Stop at this tick, and no sooner"}, \
-    {"rate", "HZ", "Ticks a second, instead of the config's"}, \
+    LZ_RATE_FLAG, \
     {"no-caches", NULL, "Solve every argument and plan afresh; the run is the same"}, \
     {"fast", NULL, "Do not wait for the clock between ticks"}, \
     {"workers", "N", "Workers for each of mind, tactics, argument and planner"}, \

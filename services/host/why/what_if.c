@@ -383,7 +383,7 @@ static void write_events(lz_text *out, const json_t *reply, size_t most)
         lz_text_printf(out, "%c%5lld.%llds  %s\n", sign_of(event), tick / rate,
                        tick % rate * 10 / rate, text_in(event, "narration"));
     }
-    lz_text_add(out, json_array_size(events) > most ? "  ...and more; --lines shows them.\n" : "");
+    lz_text_add(out, json_array_size(events) > most ? "  ...and more; --top shows them.\n" : "");
 }
 
 static void write_outcome(lz_text *out, const json_t *reply, size_t most)

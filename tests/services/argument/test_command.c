@@ -50,7 +50,7 @@ static void test_argue_gives_the_tree_as_json(void **state)
 {
     (void)state;
     const char *path = lz_test_file("json.delp", "p(\"<&\\\"\").\na -< not b.\nb -< p(X).\n");
-    lz_outcome outcome = lz_test_lazzi("argue", path, "a", "--format", "json", NULL);
+    lz_outcome outcome = lz_test_lazzi("argue", path, "a", "--json", NULL);
     json_t *root = json_loads(outcome.out, 0, NULL);
     const char *found[5];
     int line = 0;
@@ -72,7 +72,7 @@ static void test_argue_gives_the_tree_as_dot(void **state)
 {
     (void)state;
     const char *path = lz_test_file("dot.delp", "p(\"&\\\\N\").\na -< true.\n~a -< p(X).\n");
-    lz_outcome outcome = lz_test_lazzi("argue", path, "a", "--format=dot", NULL);
+    lz_outcome outcome = lz_test_lazzi("argue", path, "a", "--dot", NULL);
     lz_assert_contains(outcome.out, "label=\"a: NO\";");
     lz_assert_contains(outcome.out, "\\l~a -< p(\\\"&amp;\\\\\\\\N\\\").");
     lz_assert_contains(outcome.out, "n2 -> n1 [style=solid, label=\"proper defeater of a: more");
@@ -108,8 +108,7 @@ static void test_argue_refuses_bad_usage(void **state)
     assert_outcome(lz_test_lazzi("argue", path, "hurt", "stay(", NULL), 2, "",
                    "query 2:1:6: error");
     assert_outcome(lz_test_lazzi("argue", path, "a, b", NULL), 2, "", "one literal");
-    assert_outcome(lz_test_lazzi("argue", path, "a", "--format", "xml", NULL), 2, "",
-                   "json or dot");
+    assert_outcome(lz_test_lazzi("argue", path, "a", "--json", "--dot", NULL), 2, "", "not both");
     assert_outcome(lz_test_lazzi("argue", "missing.delp", "a", NULL), 2, "", "missing.delp");
 }
 

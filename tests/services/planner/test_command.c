@@ -33,8 +33,8 @@ static void test_plan_tells_the_four_results_apart(void **state)
                    "; the goal holds already\n; 0 steps, cost 0, the cheapest\n");
     assert_outcome(plan_for("(rich)", NULL, NULL), 1,
                    "; no plan: nothing can achieve the goal (rich)\n");
-    assert_outcome(plan_for("(warm)", "--steps", "5"), 3,
-                   "; the budget ran out before a plan was found or ruled out; raise --steps\n");
+    assert_outcome(plan_for("(warm)", "--budget", "5"), 3,
+                   "; the budget ran out before a plan was found or ruled out; raise --budget\n");
 }
 
 static void test_plan_prints_links_as_comments(void **state)
@@ -127,7 +127,7 @@ static void test_plan_solves_the_competition_problems(void **state)
         const char *domain = beside(&path, problem, "domain.pddl");
         if (strcmp(problem, domain) != 0) {
             lz_outcome outcome =
-                lz_test_lazzi("plan", domain, problem, "--steps", "50000000", NULL);
+                lz_test_lazzi("plan", domain, problem, "--budget", "50000000", NULL);
             assert_int_equal(outcome.status, 0);
             assert_int_equal(outcome.out[0], '(');
             lz_outcome_free(&outcome);
