@@ -172,17 +172,33 @@ bool lz_match_first(const lz_view *view, const lz_condition *condition, lz_bindi
     return !lz_match_each(view, condition, &start, keep_first, bindings);
 }
 
+// The first test that is not taken and can be tried, or else the first that is not taken.
+static uint32_t first_ready(const lz_condition *condition, uint64_t taken, uint32_t bound)
+{
+    uint32_t first = LZ_NONE;
+    for (uint32_t i = 0; i < condition->count; i++) {
+        if ((taken >> i & 1) == 0 && (condition->tests[i].inputs & ~bound) == 0) {
+            return i;
+        }
+        first = (taken >> i & 1) == 0 && first == LZ_NONE ? i : first;
+    }
+    return first;
+}
+
 const lz_test *lz_match_obstacle(const lz_view *view, const lz_condition *condition,
                                  lz_bindings *bindings)
 {
     const lz_bindings start = *bindings;
-    lz_condition part = {condition->tests, 1};
-    for (; part.count < condition->count; part.count++) {
+    lz_test tests[LZ_TESTS_MAX];
+    lz_condition part = {tests, 0};
+    for (uint64_t taken = 0;;) {
+        uint32_t index = first_ready(condition, taken, bound_variables(bindings));
+        taken |= (uint64_t)1 << index;
+        tests[part.count++] = condition->tests[index];
         lz_bindings trial = start;
-        if (!lz_match_first(view, &part, &trial)) {
-            break;
+        if (part.count == condition->count || !lz_match_first(view, &part, &trial)) {
+            return &condition->tests[index];
         }
         *bindings = trial;
     }
-    return &part.tests[part.count - 1];
 }

@@ -21,6 +21,7 @@ bool lz_match_all(const lz_view *view, const lz_condition *condition, const lz_b
 bool lz_match_first(const lz_view *view, const lz_condition *condition, lz_bindings *bindings);
 
 /// For a condition that does not hold: the first test that fails together with those before it.
-/// Extends `bindings` with a match of those before it.
+/// A test that waits for a variable counts as after the one that binds it. Extends `bindings` with
+/// a match of those before it.
 const lz_test *lz_match_obstacle(const lz_view *view, const lz_condition *condition,
                                  lz_bindings *bindings);

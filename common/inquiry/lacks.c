@@ -161,6 +161,30 @@ void lz_explain_lack(lz_inquiry *inquiry, const lz_test *test, const lz_bindings
     lz_step_graft(step, read.under);
 }
 
+// A variable that only its kind binds has been tried with every object, so none is to blame.
+static bool unbind_ranging(const lz_story *story, const lz_condition *condition,
+                           const lz_test *obstacle, const lz_bindings *given, lz_bindings *partial)
+{
+    uint32_t ranging = 0;
+    uint32_t joined = 0;
+    for (const lz_test *test = condition->tests; test < condition->tests + condition->count;
+         test++) {
+        if (test->kind == LZ_TEST_PRESENT) {
+            bool is_kind = lz_story_predicate(story, test->pattern.head)->kind != LZ_NONE;
+            *(is_kind ? &ranging : &joined) |= lz_pattern_variables(&test->pattern);
+        }
+    }
+    bool any = false;
+    for (uint32_t i = 0; i < LZ_VARIABLES_MAX; i++) {
+        if (((ranging & ~joined & obstacle->inputs) >> i & 1) != 0 &&
+            given->values[i] == LZ_NOTHING) {
+            partial->values[i] = LZ_NOTHING;
+            any = true;
+        }
+    }
+    return any;
+}
+
 // If the truth meets the condition, what matters is where the beliefs part from that very match.
 bool lz_explain_unmet(lz_inquiry *inquiry, const lz_condition *condition,
                       const lz_bindings *bindings, lz_step *under)
@@ -169,11 +193,15 @@ bool lz_explain_unmet(lz_inquiry *inquiry, const lz_condition *condition,
     if (lz_match_first(&inquiry->beliefs, condition, &partial)) {
         return false;
     }
-    if (inquiry->truth.own != NULL) {
-        lz_match_first(&inquiry->truth, condition, &partial);
-    }
+    bool is_met =
+        inquiry->truth.own != NULL && lz_match_first(&inquiry->truth, condition, &partial);
     const lz_test *obstacle = lz_match_obstacle(&inquiry->beliefs, condition, &partial);
-    lz_explain_lack(inquiry, obstacle, &partial, under);
+    if (!is_met && unbind_ranging(inquiry->story, condition, obstacle, bindings, &partial)) {
+        lz_step_reason(under, LZ_REASON_NOT_SO, obstacle->span, "It takes %s, which is not so",
+                       lz_say_test(inquiry, obstacle, &partial));
+    } else {
+        lz_explain_lack(inquiry, obstacle, &partial, under);
+    }
     return true;
 }
 

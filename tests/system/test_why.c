@@ -374,6 +374,38 @@ static void test_why_not_resource_busy(void **state)
     lz_assert_contains(text, "serve needs hands.");
 }
 
+static void test_why_not_another_way_was_chosen(void **state)
+{
+    (void)state;
+    static const char story[] =
+        "action hum(Self: character) { takes 9s. }\n"
+        "action nap(Self: character) { takes 9s. }\n"
+        "character ann { routine hum { bid 1000. } routine nap { bid 1. } }";
+    lz_assert_contains(ask((question){story, NULL, "ann", "nap", 5}), "[not_chosen]");
+}
+
+static void test_why_not_tried_and_failed(void **state)
+{
+    (void)state;
+    static const char story[] = "public dark. initially dark.\n"
+                                "action aim(Self: character) { chance 0.001. takes 1s. }\n"
+                                "character ann { reflex aim when dark. }";
+    const char *text = ask((question){story, NULL, "ann", "aim", 30});
+    lz_assert_contains(text, "[failed");
+    lz_assert_contains(text, "lost a chance");
+}
+
+static void test_why_not_blames_the_test_that_fails_whatever_their_order(void **state)
+{
+    (void)state;
+    static const char story[] =
+        "pan: item. public broken(item), clean(item). initially broken(pan), clean(pan).\n"
+        "action cook(Self: character) { makes not broken(pan), not clean(pan). }\n"
+        "character ann { reflex cook when not broken(I), clean(I). }";
+    lz_assert_contains(ask((question){story, NULL, "ann", "cook", 5}),
+                       "It takes not broken(pan), which is not so.");
+}
+
 static const char beacon[] =
     /* 1 */ "public lit, oiled, barred, flooded, rung, seen.\n"
             /* 2 */ "role hero { played. } role guard {}\n"
@@ -480,6 +512,9 @@ int main(void)
         cmocka_unit_test(test_why_not_out_of_budget),
         cmocka_unit_test(test_why_shows_the_bid_behind_a_routine),
         cmocka_unit_test(test_why_not_resource_busy),
+        cmocka_unit_test(test_why_not_another_way_was_chosen),
+        cmocka_unit_test(test_why_not_tried_and_failed),
+        cmocka_unit_test(test_why_not_blames_the_test_that_fails_whatever_their_order),
         cmocka_unit_test(test_why_traces_a_directive_to_the_threat_behind_it),
         cmocka_unit_test(test_why_not_asks_the_director),
         cmocka_unit_test(test_why_not_forbidden_by_the_director),
