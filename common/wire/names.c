@@ -155,6 +155,20 @@ uint32_t lz_names_find_for(const json_t *request, const lz_story *story, const c
                : lz_names_find(NULL, story, name, length);
 }
 
+lz_names lz_names_used_by(const json_t *request, const lz_story *story)
+{
+    lz_names names = {0};
+    json_t *noted = json_object_get(request, annotation);
+    for (void *at = json_object_iter(noted); at != NULL; at = json_object_iter_next(noted, at)) {
+        const char *name = json_object_iter_key(at);
+        uint32_t object = lz_names_find_for(request, story, name, strlen(name));
+        if (object != LZ_NONE && object >= story->first_spare) {
+            lz_names_give(&names, story, object, name);
+        }
+    }
+    return names;
+}
+
 void lz_names_free(lz_names *names)
 {
     for (uint32_t i = 0; i < names->given.count; i++) {

@@ -35,4 +35,7 @@ void lz_names_annotate(const lz_names *names, const lz_story *story, json_t *req
 uint32_t lz_names_find_for(const json_t *request, const lz_story *story, const char *name,
                            size_t length);
 
+/// Likewise, all the names that the request uses.
+lz_names lz_names_used_by(const json_t *request, const lz_story *story);
+
 void lz_names_free(lz_names *names);

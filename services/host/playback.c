@@ -187,9 +187,7 @@ bool lz_playback_seek(lz_playback *playback, uint32_t ticks, uint32_t lead, lz_d
 static json_t *run_errand(lz_playback *self, lz_job_header header, const json_t *request)
 {
     lz_job job = {header};
-    lz_text bytes = {0};
-    lz_document_pack(request, &bytes);
-    lz_words_put_bytes(&job.input, bytes.items, bytes.count);
+    lz_desk_brief(&(lz_desk){self->play->story, self->stage}, request, &job);
     lz_ensemble_perform(&self->ensemble, &job);
     lz_reader output = lz_reader_over(job.output.items, job.output.count);
     size_t length = 0;
@@ -197,7 +195,6 @@ static json_t *run_errand(lz_playback *self, lz_job_header header, const json_t 
     const char *problem = NULL;
     json_t *reply = lz_document_unpack(packed, length, &problem);
     lz_names_fill(lz_stage_names(self->stage), reply);
-    LZ_FREE(&bytes);
     lz_job_free(&job);
     return reply != NULL ? reply : lz_reply_error("too_large", "the reply is unfit: %s", problem);
 }

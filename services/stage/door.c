@@ -209,10 +209,10 @@ static void handle(lz_door *door, lz_parcel *parcel, const lz_desk *desk, lz_tra
     } else {
         errand *sent = lz_alloc(1, sizeof *sent);
         *sent = (errand){{header}, address};
-        lz_words_put_bytes(&sent->job.input, lz_parcel_bytes(parcel, body),
-                           lz_parcel_size(parcel, body));
         LZ_PUSH(&door->errands, sent);
         if (header.kind != LZ_JOB_STEP) {
+            lz_desk own = renewed(desk);
+            lz_desk_brief(&own, request, &sent->job);
             transport->submit(transport, &sent->job);
         }
     }

@@ -129,6 +129,28 @@ static json_t *await_step(const lz_desk *desk, json_t *reply, lz_job_header *err
     return NULL;
 }
 
+void lz_desk_brief(const lz_desk *desk, const json_t *request, lz_job *errand)
+{
+    json_t *briefed = json_object();
+    json_object_update(briefed, (json_t *)request);
+    if (errand->header.actor < LZ_STATEFUL_ACTORS) {
+        lz_names_annotate(lz_stage_names(desk->stage), desk->story, briefed);
+    }
+    lz_text bytes = {0};
+    lz_document_pack(briefed, &bytes);
+    lz_words_put_bytes(&errand->input, bytes.items, bytes.count);
+    LZ_FREE(&bytes);
+    json_decref(briefed);
+}
+
+// Whoever it names may have gone since, so only the replay can tell who that is.
+static bool is_about_past(const lz_desk *desk, const json_t *request)
+{
+    const json_t *tick = json_object_get(request, "tick");
+    return json_is_integer(tick) &&
+           json_integer_value(tick) < (json_int_t)lz_stage_now(desk->stage) - 1;
+}
+
 void lz_desk_relay(const lz_desk *desk, const char *reply, size_t length, lz_text *out)
 {
     const char *problem = NULL;
@@ -164,7 +186,8 @@ json_t *lz_desk_answer(const lz_desk *desk, const json_t *request, lz_job_header
             return is_step(request) ? await_step(desk, reply, errand) : reply;
         }
         lz_service service =
-            requests[i].or_director && lz_request_is_about_director(desk->story, request)
+            requests[i].or_director && (lz_request_is_about_director(desk->story, request) ||
+                                        is_about_past(desk, request))
                 ? LZ_DIRECTOR
                 : requests[i].service;
         uint32_t character = LZ_NONE;

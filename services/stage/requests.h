@@ -32,6 +32,9 @@ typedef struct lz_desk {
 /// while `lz_stage_owes_tick`, and then take the reply from `lz_stage_end_step`.
 json_t *lz_desk_answer(const lz_desk *desk, const json_t *request, lz_job_header *errand);
 
+/// Puts a request in an errand's input, with what its actor needs to know of spawned characters.
+void lz_desk_brief(const lz_desk *desk, const json_t *request, lz_job *errand);
+
 /// Appends an actor's packed reply as the client is to get it, with the names of spawned
 /// characters.
 void lz_desk_relay(const lz_desk *desk, const char *reply, size_t length, lz_text *out);

@@ -163,6 +163,25 @@ class LiveTest(ClusterTest):
         self.assertEqual(reply["reasons"], ["dormant"])
         self.assertIn("Bob is dormant", texts(reply))
 
+    def test_the_past_keeps_the_name_of_one_whose_place_another_has_taken(self):
+        recording = str(self.folder / "inn.recording")
+        self.play_inn("--record", recording)
+        acts = self.step({"type": "spawn", "role": "guest", "character": "bob"},
+                         {"type": "perceive", "character": "keeper", "subjects": ["bob"]},
+                         {"type": "facts", "facts": ["raining"]}) + self.step()
+        self.step(*({"type": "result", "id": act["id"], "status": "succeeded"} for act in acts))
+        self.step({"type": "remove", "character": "bob"})
+        self.step(*[{"type": "spawn", "role": "guest"}] * 16)
+        self.assertIn("Bob goes to the hall", texts(self.ask("why", character="bob", tick=1)))
+        self.assertFalse(self.ask("why", character="bob")["ok"])
+        idle = texts(self.ask("why", character="keeper"))
+        self.assertIn("It takes sight(_) > 0, which is not so.", idle)
+        self.assertNotIn("greets", idle)
+        self.stop(self.process)
+        changed = lazzi("what-if", recording, "--tick=0", "--input", json.dumps(
+            {"type": "detail", "character": "keeper", "level": "dormant"}), "--json")
+        self.assertIn("greet(keeper, bob)", [act["act"] for act in json.loads(changed.stdout)["acts"]])
+
     def test_asking_changes_nothing_and_needs_no_recording(self):
         self.play_inn()
         self.step({"type": "spawn", "role": "guest", "character": "bob"},

@@ -85,6 +85,34 @@ class Game(ClusterTest):
         self.assertNotIn("spare#", trace)
         self.assertEqual(trace, self.play_recorded("embedded", "--embedded"))
 
+    def test_every_reply_knows_a_spawned_character_by_its_name(self):
+        story = self.write("inn.play", (ROOT / "configs/stories/inn.play").read_text())
+        config = self.write("inn.yaml", "story: inn.play\nworld: external\n")
+        sees_bob = {**SEES_PLAYER, "subjects": ["bob"]}
+        for flags in [(), ("--embedded",)]:
+            self.start(config, *LOOPBACK, *flags)
+            self.ask("hello", acts=["go", "greet"])
+            self.ask("step", ticks=3, inputs=[
+                {"type": "spawn", "role": "guest", "character": "bob"}, sees_bob,
+                {"type": "facts", "facts": ["raining"]}])
+            save = self.ask("save")["save"]
+            for kind, fields in [
+                ("since", {"seq": 0}), ("find", {"text": "b"}), ("state", {"about": ["bob"]}),
+                *((kind, {"character": "keeper"}) for kind in ["beliefs", "tree", "mind", "why"]),
+                ("why_not", {"character": "keeper", "goal": "warn(bob)"}), ("load", {"save": save}),
+            ]:
+                reply = self.ask(kind, **fields)
+                self.assertTrue(reply["ok"], reply)
+                self.assertIn("bob", str(reply), kind)
+                self.assertNotIn("pare#", str(reply), kind)
+            self.assertNotIn("pare#", str(self.ask("story")))
+            self.stop(self.process)
+        (self.folder / "game.save").write_bytes(save)
+        with open(story, "a") as file:
+            file.write("// An edit.\n")
+        edited = lazzi("run", config, "--embedded", "--load", self.folder / "game.save", "--ticks=3")
+        self.assertIn("cancelled greet(keeper, bob)", edited.stderr)
+
     def test_a_step_stops_the_built_in_clock(self):
         self.start()
         tick = self.ask("step", step=1)["tick"]

@@ -216,6 +216,31 @@ static json_t *list_running(lz_loading *loading)
     return running;
 }
 
+// A save's acts know a spawned character by its spare, and its cast has the given name.
+static void name_spares(lz_loading *loading, const json_t *acts)
+{
+    json_t *cast = json_array_size(acts) > 0 ? lz_loading_take(loading, "cast", LZ_NONE) : NULL;
+    const json_t *characters = json_object_get(cast, "characters");
+    json_t *given = json_object();
+    for (size_t i = 0; i < json_array_size(characters); i++) {
+        const json_t *each = json_array_get(characters, i);
+        if (lz_load_text(each, "name")[0] != '\0') {
+            json_object_set(given, lz_load_text(each, "object"), json_object_get(each, "name"));
+        }
+    }
+    for (size_t i = 0; i < json_array_size(acts); i++) {
+        json_t *args = json_object_get(json_array_get(acts, i), "args");
+        for (size_t at = 0; at < json_array_size(args); at++) {
+            json_t *name = json_object_get(given, json_string_value(json_array_get(args, at)));
+            if (name != NULL) {
+                json_array_set(args, at, name);
+            }
+        }
+    }
+    json_decref(given);
+    json_decref(cast);
+}
+
 // Returns false if a part is damaged.
 static bool fill_opening(opened *save, const lz_play *play, uint32_t scenario, lz_opening *opening)
 {
@@ -237,6 +262,8 @@ static bool fill_opening(opened *save, const lz_play *play, uint32_t scenario, l
         "reload", json_is_true(json_object_get(save->about, "reload")), "reason", difference,
         "dropped", loading.dropped, "cancelled", loading.cancelled, "running",
         difference == NULL ? list_running(&loading) : json_array());
+    name_spares(&loading,
+                json_object_get(opening->report, difference == NULL ? "running" : "cancelled"));
     bool is_whole = !loading.is_damaged;
     lz_loading_free(&loading);
     return is_whole;

@@ -177,12 +177,41 @@ static void forget_predecessor(lz_dossier *dossier)
     dossier->inquiry.lessons.count = 0;
 }
 
+static bool names(const lz_term *term, uint32_t object)
+{
+    bool found = false;
+    for (int i = 0; i < LZ_ARITY_MAX; i++) {
+        found |= term->args[i] == lz_object_value(object);
+    }
+    return found;
+}
+
+// What was done to an earlier holder of the spare's place would be told with the new name.
+static void forget_dealings(lz_dossier *dossier, uint32_t spare)
+{
+    for (uint32_t i = dossier->acts.count; i-- > 0;) {
+        const lz_noted_act *noted = &dossier->acts.items[i];
+        if (noted->status != LZ_STARTED && names(&noted->act.action, spare)) {
+            LZ_REMOVE(&dossier->acts, i);
+            dossier->setbacks.count = 0;
+        }
+    }
+    for (uint32_t i = dossier->inquiry.events.count; i-- > 0;) {
+        const lz_event *past = &dossier->inquiry.events.items[i].event;
+        if (past->kind == LZ_EVENT_BELIEF && names(&past->term, spare)) {
+            LZ_REMOVE(&dossier->inquiry.events, i);
+        }
+    }
+}
+
 static void on_event(void *context, uint32_t tick, const lz_event *event)
 {
     lz_dossier *dossier = context;
-    if (event->kind == LZ_EVENT_CHARACTER && event->status == LZ_CAST_SPAWNED &&
-        event->actor == dossier->inquiry.character) {
+    bool is_spawn = event->kind == LZ_EVENT_CHARACTER && event->status == LZ_CAST_SPAWNED;
+    if (is_spawn && event->actor == dossier->inquiry.character) {
         forget_predecessor(dossier);
+    } else if (is_spawn && event->actor >= dossier->inquiry.story->first_spare) {
+        forget_dealings(dossier, event->actor);
     }
     lz_inquiry_note(&dossier->inquiry, tick, event);
     if (event->kind == LZ_EVENT_ACTION && event->actor == dossier->inquiry.character) {

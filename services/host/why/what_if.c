@@ -52,10 +52,11 @@ static void narrate(lz_text *out, const lz_production *production, const lz_even
     LZ_FREE(&line);
 }
 
-static void count_act(branch *self, const lz_term *action)
+static void count_act(branch *self, const lz_event *event)
 {
     lz_text call = {0};
-    lz_write_action(&call, self->playback->play->story, action);
+    lz_write_action(&call, self->playback->play->story, &event->term);
+    lz_names_fill_text(event->names, &call, 0);
     json_int_t times = json_integer_value(json_object_get(self->acts, lz_text_string(&call)));
     json_object_set_new(self->acts, lz_text_string(&call), json_integer(times + 1));
     LZ_FREE(&call);
@@ -70,7 +71,7 @@ static void on_event(void *context, uint32_t tick, const lz_event *event)
         return;
     }
     if (is_act && event->status == LZ_SUCCEEDED) {
-        count_act(self, &event->term);
+        count_act(self, event);
     }
     lz_text text = {0};
     narrate(&text, production, event);
@@ -287,6 +288,7 @@ static void list_facts(json_t *list, branch *own, branch *other)
             if (!lz_store_has(is_public ? there.public : there.own, &walk.entry.fact)) {
                 text.count = 0;
                 lz_write_fact(&text, own->playback->play->story, &walk.entry.fact);
+                lz_names_fill_text(lz_stage_names(own->playback->stage), &text, 0);
                 json_array_append_new(
                     list, json_pack("{ss ss}", "fact", lz_text_string(&text), "only", own->name));
             }
@@ -330,8 +332,6 @@ static json_t *compare(branch *was, branch *would, const lz_supposition *supposi
     list_acts(acts, was, would, would->acts);
     list_facts(facts, was, would);
     list_facts(facts, would, was);
-    lz_names_fill(lz_stage_names(was->playback->stage), acts);
-    lz_names_fill(lz_stage_names(was->playback->stage), facts);
     return json_pack(
         "{sb sI sI sI sO? so so so s{sO? sO?}}", "ok", true, "tick", (json_int_t)supposition->tick,
         "until", (json_int_t)now, "rate", (json_int_t)was->playback->play->production.rate, "parts",

@@ -160,9 +160,11 @@ json_t *lz_why_present(lz_ensemble *ensemble, const lz_job_header *header, const
         return lz_reply_error("not_recorded", "this run has no recording, so it can explain only "
                                               "the present; leave out the tick, or use --record");
     }
+    lz_names names = lz_names_used_by(request, ensemble->production->story);
     error = error != NULL
                 ? error
-                : lz_query_read(ensemble->production, NULL, header->character, request, &query);
+                : lz_query_read(ensemble->production, &names, header->character, request, &query);
+    lz_names_free(&names);
     if (error != NULL) {
         return error;
     }
