@@ -48,19 +48,17 @@ bool lz_bundle_add(lz_bundle *bundle, const char *name, const char *text, size_t
     return source != NULL;
 }
 
-static const char external_mark[] = "lazzi:external";
-
 void lz_bundle_make_external(lz_bundle *bundle, lz_diags *diags)
 {
     static const char text[] = "world external.\n";
-    lz_bundle_add(bundle, external_mark, text, strlen(text), diags);
+    lz_bundle_add(bundle, LZ_EXTERNAL_MARK, text, strlen(text), diags);
 }
 
 bool lz_bundle_is_external(const lz_bundle *bundle)
 {
     bool marked = false;
     for (uint32_t i = 0; i < bundle->sources.count; i++) {
-        marked |= strcmp(bundle->sources.items[i]->name, external_mark) == 0;
+        marked |= strcmp(bundle->sources.items[i]->name, LZ_EXTERNAL_MARK) == 0;
     }
     return marked;
 }

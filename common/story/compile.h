@@ -27,6 +27,9 @@ const lz_source *lz_bundle_open(lz_bundle *bundle, const char *path, lz_span wan
 bool lz_bundle_add(lz_bundle *bundle, const char *name, const char *text, size_t length,
                    lz_diags *diags);
 
+/// The name of the file that `lz_bundle_make_external` adds.
+#define LZ_EXTERNAL_MARK "lazzi:external"
+
 /// Makes the story's world external whatever its files say, as a cluster file can. Call it after
 /// the main file is in. The mark is one more file, so it goes wherever the bundle does.
 void lz_bundle_make_external(lz_bundle *bundle, lz_diags *diags);

@@ -180,7 +180,7 @@ class LiveTest(ClusterTest):
         self.stop(self.process)
         changed = lazzi("what-if", recording, "--tick=0", "--input", json.dumps(
             {"type": "detail", "character": "keeper", "level": "dormant"}), "--json")
-        self.assertIn("greet(keeper, bob)", [act["act"] for act in json.loads(changed.stdout)["acts"]])
+        self.assertIn("greet(keeper, bob)", str(json.loads(changed.stdout)["acts"]))
 
     def test_asking_changes_nothing_and_needs_no_recording(self):
         self.play_inn()

@@ -110,7 +110,8 @@ class Game(ClusterTest):
         (self.folder / "game.save").write_bytes(save)
         with open(story, "a") as file:
             file.write("// An edit.\n")
-        edited = lazzi("run", config, "--embedded", "--load", self.folder / "game.save", "--ticks=3")
+        edited = lazzi("run", config, "--embedded", "--load", self.folder / "game.save",
+                       "--ticks=3")
         self.assertIn("cancelled greet(keeper, bob)", edited.stderr)
 
     def test_a_step_stops_the_built_in_clock(self):

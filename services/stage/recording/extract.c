@@ -121,7 +121,10 @@ static bool write_take(extraction *self)
     return write_rows(
                self, "premise.json",
                "SELECT json_object('seed', printf('%llu', seed), 'rate', rate, 'characters', "
-               "characters, 'scenario', scenario) || char(10) FROM takes WHERE take = ?") &&
+               "characters, 'scenario', scenario, 'world', (SELECT 'external' FROM files WHERE "
+               "take = "
+               "takes.take AND name = '" LZ_EXTERNAL_MARK
+               "')) || char(10) FROM takes WHERE take = ?") &&
            write_story(self) &&
            write_rows(self, "start.save",
                       "SELECT save FROM takes WHERE take = ? AND save NOT NULL") &&
