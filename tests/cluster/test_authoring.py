@@ -196,7 +196,7 @@ class Check(ClusterTest):
 
     def test_things_of_a_scene_keep_their_names_outside_it(self):
         self.assertEqual(self.places("hall: place. role r { scene s { has hall. at(Self, hall). } }"
-                                     "character al { at hall. }"), [])
+                                     "character al: r { at hall. }"), [])
 
     def test_opening_choice_comes_with_its_reasons(self):
         report = self.check(

@@ -61,7 +61,7 @@ static void test_reader_names_the_place_and_cause_of_each_mistake(void **state)
         {"action f(Self: character) { needs fears(Self, X). makes tired(X). }",
          "'X' has no value here"},
         {"action f(Self: character) { takes 1s.\nrole r.", "2:27: error: this '{' is never closed"},
-        {"action f(Self: character) { causes tired(Self). }", "expected 'needs', 'succeeds'"},
+        {"action f(Self: character) { produces tired(Self). }", "expected 'needs', 'succeeds'"},
         {"action f(Self: character) { make tired(Self). }", "did you mean 'makes'?"},
         {"whenever not tired(C) makes tired(C).", "'C' has no value here"},
         {"on rest(C) { everyone learns gold(C) = 1. }", "'gold' is public"},
