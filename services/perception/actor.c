@@ -279,9 +279,8 @@ static void on_recast(perception *self, lz_mail *mail)
     }
 }
 
-static uint32_t step(void *actor, uint32_t tick, lz_reader inbox, lz_outbox *outbox)
+static void receive(perception *self, uint32_t tick, lz_reader inbox, lz_outbox *outbox)
 {
-    perception *self = actor;
     self->outbox = outbox;
     if (self->field != NULL) {
         lz_field_advance(self->field, tick);
@@ -309,6 +308,12 @@ static uint32_t step(void *actor, uint32_t tick, lz_reader inbox, lz_outbox *out
     if (self->told != NULL) {
         lz_told_report(self->told, outbox);
     }
+}
+
+static uint32_t step(void *actor, uint32_t tick, lz_reader inbox, lz_outbox *outbox)
+{
+    perception *self = actor;
+    receive(self, tick, inbox, outbox);
     return self->field != NULL ? lz_field_watch(self->field, tick, outbox) : LZ_NONE;
 }
 
@@ -340,7 +345,7 @@ static void save(void *actor, lz_saving *saving, lz_reader inbox)
 {
     perception *self = actor;
     if (inbox.left > 0 && (saving->tick > 0 || self->told != NULL)) {
-        step(self, saving->tick, inbox, &saving->outbox); // They come of a game's inputs.
+        receive(self, saving->tick, inbox, &saving->outbox); // They come of a game's inputs.
     }
     lz_field_save(self->field, saving);
     if (self->told != NULL) {
