@@ -316,8 +316,14 @@ static void reset(shard *self, lz_character *character)
 static void recast_own(shard *self, const lz_recasting *recasting)
 {
     uint32_t index = recasting->character / LZ_SHARDS;
-    lz_character *character = attend(self, index)->character;
-    character->standing = (uint8_t)lz_standing(&self->standings, character->id);
+    lz_character *character = &self->characters.items[index];
+    uint8_t standing = (uint8_t)lz_standing(&self->standings, character->id);
+    if (character->role == NULL) {
+        character->standing = standing;
+        return;
+    }
+    attend(self, index);
+    character->standing = standing;
     if (recasting->change == LZ_CAST_REMOVED || recasting->change == LZ_CAST_SPAWNED) {
         reset(self, character);
     }
@@ -337,8 +343,7 @@ static void recast(shard *self, lz_mail *mail)
     lz_recasting recasting;
     LZ_RECEIVE(mail, &recasting);
     lz_standings_recast(&self->standings, &recasting);
-    if (lz_shard_of(recasting.character) == self->setup.shard &&
-        lz_story_role(story, recasting.character) != NULL) {
+    if (lz_shard_of(recasting.character) == self->setup.shard) {
         recast_own(self, &recasting);
     }
     for (uint32_t kind = story->objects.items[recasting.character].kind;
