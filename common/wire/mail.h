@@ -31,6 +31,7 @@ typedef enum lz_mail_kind {
     LZ_MAIL_CANCEL,
     LZ_MAIL_MAKE,
     LZ_MAIL_CHOOSE,
+    LZ_MAIL_TURNS,
     LZ_MAIL_FOILS,
     LZ_MAIL_HEADING, // terrain.h has the letters of walking and sensing.
     LZ_MAIL_RETHINK,

@@ -29,10 +29,15 @@ typedef struct lz_make {
     uint32_t cue;
 } lz_make;
 
-/// LZ_MAIL_CHOOSE: this waiting major act is to go next.
+/// LZ_MAIL_CHOOSE: this waiting act is to go next.
 typedef struct lz_choose {
     uint32_t id;
 } lz_choose;
+
+/// LZ_MAIL_TURNS: whether every act of a named character waits until it is chosen.
+typedef struct lz_turns {
+    uint32_t by_author;
+} lz_turns;
 
 // LZ_MAIL_VISIBLE is an lz_change of the truth: of what is visible, or what a sense's rule reads.
 

@@ -26,6 +26,11 @@ void lz_session_introduce(lz_session *self)
         lz_log_write(self->options->log, LZ_LOG_INFO, "Clients connect to %s",
                      lz_door_socket(self->door)->endpoint);
     }
+    if (self->options->inspector != NULL) {
+        self->options->on_listening(self->options->listener, lz_door_socket(self->door)->endpoint);
+        lz_log_write(self->options->log, LZ_LOG_INFO, "The inspector is at %s",
+                     self->options->inspector);
+    }
     if (narration != NULL && story->title[0] != '\0' && !self->follows_a_death) {
         const char *subtitle = scenario != LZ_NONE ? story->scenarios.items[scenario].title : "";
         fprintf(narration, "%s%s%s\n", story->title, subtitle[0] != '\0' ? ": " : "", subtitle);

@@ -8,7 +8,19 @@ enum {
     SECOND_US = 1000000
 };
 
-// Serves clients and workers until the time comes or a step does, and at least once.
+// With no door, no game can come, and the world performs every act itself.
+static bool is_stepped(const lz_session *self)
+{
+    return self->door != NULL && lz_stage_is_held(self->stage);
+}
+
+static bool stands(const lz_session *self)
+{
+    return (is_stepped(self) || lz_pace_stands(&self->pace, lz_stage_now(self->stage))) &&
+           !lz_stage_owes_tick(self->stage);
+}
+
+// Serves clients and workers at least once, and then until the time comes or the pace changes.
 static bool serve_until(lz_session *self, int64_t due_us)
 {
     lz_desk desk = lz_session_desk(self);
@@ -23,8 +35,13 @@ static bool serve_until(lz_session *self, int64_t due_us)
     if (self->dispatcher != NULL) {
         items[count++] = (zmq_pollitem_t){self->switchboard.bound.socket, 0, ZMQ_POLLIN};
     }
+    bool stood = stands(self);
+    uint32_t speed = self->pace.speed;
     for (int64_t wait_us = 0; !self->stopped && wait_us >= 0;
-         wait_us = lz_stage_owes_tick(self->stage) ? -1 : due_us - lz_clock_us() - 1) {
+         wait_us = lz_stage_owes_tick(self->stage) || stands(self) != stood ||
+                           self->pace.speed != speed
+                       ? -1
+                       : due_us - lz_clock_us() - 1) {
         int64_t rest_began_us = lz_clock_us();
         int64_t wait_ms = (wait_us + 999) / 1000;
         zmq_poll(items, count,
@@ -61,22 +78,33 @@ static bool is_finished(const lz_session *self)
     return is_over || self->stopped || self->reporter.reader_left || now == LZ_NONE - 1;
 }
 
-// With no door, no game can come, and the world performs every act itself.
-static bool is_stepped(const lz_session *self)
+// A slow clock is waited for in pieces, as the watcher must be called every second.
+static bool await_tick(lz_session *self, int64_t *due_us)
 {
-    return self->door != NULL && lz_stage_is_held(self->stage);
+    uint32_t speed = self->pace.speed;
+    for (;;) {
+        int64_t soon_us = lz_clock_us() + SECOND_US;
+        if (!serve_until(self, *due_us < soon_us ? *due_us : soon_us)) {
+            return false;
+        }
+        if (self->pace.speed != speed || lz_stage_owes_tick(self->stage)) {
+            *due_us = lz_clock_us();
+        }
+        if (self->stopped || stands(self) || lz_clock_us() >= *due_us) {
+            return true;
+        }
+    }
 }
 
 bool lz_session_run_ticks(lz_session *self)
 {
-    int64_t period_us = SECOND_US / self->play->production.rate;
     int64_t due_us = lz_clock_us();
     self->unfinished = true;
     if (is_stepped(self)) {
         lz_log_write(self->options->log, LZ_LOG_INFO, "The clock waits for a game's 'step'.");
     }
     while (!is_finished(self)) {
-        if (is_stepped(self) && !lz_stage_owes_tick(self->stage)) {
+        if (stands(self)) {
             if (!serve_until(self, lz_clock_us() + SECOND_US / 2)) {
                 return false;
             }
@@ -93,9 +121,11 @@ bool lz_session_run_ticks(lz_session *self)
                         (self->options->ticks != LZ_NONE || !lz_stage_is_idle(self->stage)));
         // A late tick is made up for, but not a stall of over a second.
         int64_t now_us = lz_clock_us();
+        int64_t period_us = (int64_t)SECOND_US * LZ_NUMBER_ONE / lz_pace_speed(&self->pace) /
+                            self->play->production.rate;
         self->lag_us = !hurries && now_us > due_us + period_us ? now_us - due_us - period_us : 0;
         due_us = hurries || due_us < now_us - SECOND_US ? now_us : due_us + period_us;
-        if (!is_finished(self) && !serve_until(self, due_us)) {
+        if (!is_finished(self) && !await_tick(self, &due_us)) {
             return false;
         }
     }

@@ -248,6 +248,9 @@ bool lz_session_take_over(lz_session *self)
         bool is_stuck = lz_recording_count(recording, "died_at") == self->told;
         self->stage_deaths = (is_stuck ? lz_recording_count(recording, "deaths") : 0) + 1;
         lz_recording_set_count(recording, "died_at", self->told);
+        self->pace = lz_pace_recall(recording);
+    } else {
+        lz_pace_note(&self->pace, recording);
     }
     bool gives_up = self->stage_deaths >= LZ_DEATHS_MAX;
     lz_recording_set_count(recording, "deaths", gives_up ? 0 : self->stage_deaths);

@@ -26,6 +26,9 @@ typedef struct lz_run_options {
     int announce;           // The descriptor of a launcher's lifeline, or -1.
     lz_desk_watcher *watch; // Optional, and only with a door.
     void *watcher;
+    const char *inspector; // Its address, or NULL. With one, the next is told the door's endpoint.
+    void (*on_listening)(void *listener, const char *endpoint);
+    void *listener;
     int64_t patience_ms;     // How long a worker may be silent.
     uint32_t snapshot_ticks; // Between snapshots, or 0 to go by the work that the ticks take.
 } lz_run_options;

@@ -63,6 +63,7 @@ typedef struct lz_session {
     int64_t stage_deaths;
 
     // pacing.c
+    lz_pace pace;
     lz_inquirer *inquirer; // NULL until the door has been served.
     int64_t lag_us;        // How long after the next tick was due the last one ended.
 

@@ -49,6 +49,19 @@ static void describe_recovery(const lz_session *self, json_t *reply)
     LZ_FREE(&missing);
 }
 
+static void describe_inspection(const lz_session *self, json_t *reply)
+{
+    if (self->options->inspector != NULL) {
+        json_object_set_new(reply, "inspector", json_string(self->options->inspector));
+    }
+    const lz_recording *recording = self->play->recording;
+    char *path = recording != NULL ? realpath(lz_recording_path(recording), NULL) : NULL;
+    if (path != NULL) {
+        json_object_set_new(reply, "recording", json_string(path));
+    }
+    free(path);
+}
+
 void lz_session_fill_status(void *session, json_t *reply)
 {
     lz_session *self = session;
@@ -56,7 +69,11 @@ void lz_session_fill_status(void *session, json_t *reply)
     json_object_set_new(reply, "lag_ms", json_integer(self->lag_us / 1000));
     json_object_set_new(reply, "seq", json_integer(self->events));
     json_object_set_new(reply, "processes", list_processes(self));
+    json_object_set_new(reply, "paused", json_boolean(lz_pace_stands(&self->pace, self->told)));
+    json_object_set_new(reply, "speed",
+                        json_real((double)lz_pace_speed(&self->pace) / LZ_NUMBER_ONE));
     describe_recovery(self, reply);
+    describe_inspection(self, reply);
 }
 
 static lz_desk renew_desk(void *session)
@@ -74,6 +91,7 @@ lz_desk lz_session_desk(lz_session *self)
                      .backlog = self->feed != NULL ? &self->backlog : NULL,
                      .bundle = &self->play->bundle,
                      .meter = &self->meter,
+                     .pace = self->is_recovering ? NULL : &self->pace,
                      .answer_saving = lz_session_answer_saving,
                      .renew = renew_desk,
                      .recording = self->play->recording};

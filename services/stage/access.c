@@ -70,6 +70,10 @@ void lz_access_trim_status(const lz_caller *caller, json_t *reply)
 {
     static const char *const shown[] = {"ok",     "protocol", "story",  "tick",  "rate", "feed",
                                         "topics", "state",    "paused", "speed", NULL};
+    if (caller != NULL && caller->role != LZ_KEY_OPERATOR) {
+        json_object_del(reply, "inspector"); // Its token would make the caller an operator.
+        json_object_del(reply, "recording");
+    }
     if (!lz_access_is_player(caller)) {
         return;
     }

@@ -153,7 +153,10 @@ json_t *lz_ledger_list(const lz_ledger *ledger, lz_ledger_part part)
 
 void lz_ledger_snapshot(const lz_ledger *ledger, lz_words *words)
 {
-    lz_words_append(words, (uint32_t[]){ledger->step, ledger->until, ledger->holds_clock}, 3);
+    lz_words_append(
+        words,
+        (uint32_t[]){ledger->step, ledger->until, ledger->holds_clock, ledger->author_has_turns},
+        4);
     for (int part = 0; part < LZ_LEDGER_PARTS; part++) {
         char *text =
             ledger->parts[part] != NULL ? json_dumps(ledger->parts[part], JSON_COMPACT) : NULL;
@@ -168,6 +171,7 @@ void lz_ledger_restore(lz_ledger *ledger, lz_reader *reader)
     ledger->step = lz_read(reader);
     ledger->until = lz_read(reader);
     ledger->holds_clock = lz_read(reader) != 0;
+    ledger->author_has_turns = lz_read(reader) != 0;
     for (int part = 0; part < LZ_LEDGER_PARTS; part++) {
         const char *text = lz_read_bytes(reader, NULL);
         ledger->parts[part] = text[0] != '\0' ? json_loads(text, 0, NULL) : NULL;

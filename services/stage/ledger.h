@@ -26,6 +26,7 @@ typedef struct lz_ledger {
     uint32_t step;  // The latest, or 0.
     uint32_t until; // The tick before which it ends.
     bool holds_clock;
+    bool author_has_turns;
     json_t *parts[LZ_LEDGER_PARTS];
     uint64_t kinds; // Of event, a bit for each that some topic may match.
 } lz_ledger;

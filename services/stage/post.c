@@ -175,6 +175,14 @@ void lz_stage_autoplay(lz_stage *stage, uint32_t character, bool on)
     lz_stage_post_own(stage, &outbox);
 }
 
+void lz_stage_give_turns(lz_stage *stage, bool to_author)
+{
+    stage->ledger.author_has_turns = to_author;
+    lz_outbox outbox = {0};
+    LZ_SEND(&outbox, LZ_MAIL_TURNS, LZ_NONE, LZ_NONE, (lz_turns){to_author});
+    lz_stage_post_own(stage, &outbox);
+}
+
 bool lz_stage_choose(lz_stage *stage, uint32_t id)
 {
     for (uint32_t i = 0; i < stage->waiting.count; i++) {

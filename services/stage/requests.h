@@ -5,7 +5,7 @@
 #include "stage/backlog.h"
 #include "stage/feed.h"
 #include "stage/meter.h"
-#include "stage/recording/recording.h"
+#include "stage/pace.h"
 
 /// Adds what only the host knows to the reply to `status`.
 typedef void lz_status_filler(void *context, json_t *reply);
@@ -21,6 +21,7 @@ typedef struct lz_desk {
     lz_feed *feed;             // Or NULL.
     const lz_backlog *backlog; // Or NULL.
     const lz_bundle *bundle;
+    lz_pace *pace; // NULL in a replay.
     /// The host's answer to `save` and `load`. Either may replace the stage and the story, so a
     /// desk that is used after a request must be renewed. Both are NULL if there is no host.
     json_t *(*answer_saving)(void *context, const json_t *request);

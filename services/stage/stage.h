@@ -71,7 +71,10 @@ bool lz_stage_end(lz_stage *stage, char hash[LZ_HASH_TEXT]);
 /// These three take effect in the next tick. The first returns the act's id.
 uint32_t lz_stage_do(lz_stage *stage, const lz_term *action);
 void lz_stage_autoplay(lz_stage *stage, uint32_t character, bool on);
-/// Returns false unless that major act is waiting for its turn.
+/// While the author has the turns, every act of a named character waits until it is chosen.
+void lz_stage_give_turns(lz_stage *stage, bool to_author);
+
+/// Returns false unless that act is waiting for its turn.
 bool lz_stage_choose(lz_stage *stage, uint32_t id);
 
 /// The id of the first waiting major act that fits the pattern, or LZ_NONE.

@@ -36,7 +36,7 @@ struct lz_stage {
     lz_words mailboxes[LZ_ACTORS];
     uint32_t wakes[LZ_STATEFUL_ACTORS];
     LZ_ARRAY(lz_batch) batches; // Under way, the first due first. Between ticks all are plans.
-    LZ_ARRAY(lz_act) waiting;   // Major acts that wait for their turn.
+    LZ_ARRAY(lz_act) waiting;   // Acts that wait for their turn.
     lz_outbox overture;         // A load's events, which open the next tick. They end a snapshot.
     lz_rehearsal *rehearsal;    // The scenario being played, or NULL.
     lz_cast cast;

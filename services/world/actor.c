@@ -53,6 +53,11 @@ static void receive(lz_world *world, lz_mail *mail)
         lz_choose choose;
         LZ_RECEIVE(mail, &choose);
         lz_world_choose(world, choose.id);
+    } else if (mail->kind == LZ_MAIL_TURNS) {
+        lz_turns turns;
+        LZ_RECEIVE(mail, &turns);
+        world->author_has_turns = turns.by_author != 0;
+        world->queue_moved = true;
     } else if (mail->kind == LZ_MAIL_FOILS) {
         LZ_READ_RECORDS(&mail->body, &world->foiled);
     } else if (mail->kind == LZ_MAIL_HEADING) {
@@ -108,7 +113,7 @@ static uint32_t step(void *actor, uint32_t tick, lz_reader inbox, lz_outbox *out
     lz_mail mail;
     for (lz_reader early = inbox; lz_mail_next(&early, &mail);) {
         if (mail.kind == LZ_MAIL_CANCEL || mail.kind == LZ_MAIL_CHOOSE ||
-            mail.kind == LZ_MAIL_FOILS) {
+            mail.kind == LZ_MAIL_TURNS || mail.kind == LZ_MAIL_FOILS) {
             receive(world, &mail);
         } else {
             lz_world_take_input(world, &mail);
@@ -140,6 +145,7 @@ static void snapshot(const void *actor, lz_words *words)
     lz_store_snapshot(&world->public, words);
     lz_words_put_ids(words, &world->draws);
     lz_words_put(words, world->has_ended);
+    lz_words_put(words, world->author_has_turns);
     lz_world_snapshot_journeys(world, words);
     LZ_PUT_RECORDS(words, &world->foiled);
     lz_words_put_ids(words, &world->standings);
@@ -159,6 +165,7 @@ static void restore(void *actor, lz_reader *reader)
     lz_store_restore(&world->public, reader);
     lz_read_ids(reader, &world->draws);
     world->has_ended = lz_read(reader) != 0;
+    world->author_has_turns = lz_read(reader) != 0;
     lz_world_restore_journeys(world, reader);
     LZ_READ_RECORDS(reader, &world->foiled);
     lz_read_ids(reader, &world->standings);

@@ -313,16 +313,25 @@ static bool is_overtaken(lz_world *world, const lz_act *act)
     return rests || has_left;
 }
 
+// A crowd goes on by itself, and what a client does is the author's own doing.
+bool lz_world_awaits_author(const lz_world *world, const lz_running *running)
+{
+    return world->author_has_turns && !running->chosen && running->act.ticket != LZ_NONE &&
+           lz_act_actor(world, &running->act) < world->story->named_objects;
+}
+
 void lz_world_request(lz_world *world, const lz_act *act)
 {
     if (is_overtaken(world, act)) {
         return;
     }
     // Major acts always queue, so that those of one tick go by rank.
-    if (lz_act_action(world, act)->major == 0 && locks_are_free(world, act)) {
+    lz_running waiting = {*act, LZ_NONE};
+    if (lz_act_action(world, act)->major == 0 && !lz_world_awaits_author(world, &waiting) &&
+        locks_are_free(world, act)) {
         start(world, act);
     } else {
-        lz_world_resume(world, &(lz_running){*act, LZ_NONE});
+        lz_world_resume(world, &waiting);
         world->queue_moved = true;
     }
 }
@@ -442,12 +451,12 @@ static lz_running *next_major(lz_world *world)
         lz_running *running = lz_acts_find(world, world->waiting.items[i]);
         if (running == NULL || running->ends != LZ_NONE ||
             lz_act_action(world, &running->act)->major == 0 ||
-            !locks_are_free(world, &running->act)) {
+            lz_world_awaits_author(world, running) || !locks_are_free(world, &running->act)) {
             continue;
         }
         ready++;
         uint64_t claim = lz_table_pair(running->chosen, lz_act_action(world, &running->act)->major);
-        if (claim > best_claim) {
+        if (best == NULL || claim > best_claim) {
             best = running;
             best_claim = claim;
         }
@@ -475,12 +484,13 @@ void lz_world_start_waiting(lz_world *world)
         if (running == NULL || running->ends != LZ_NONE) {
             continue;
         }
-        bool is_major = lz_act_action(world, &running->act)->major > 0;
-        if (!is_major && locks_are_free(world, &running->act)) {
+        bool takes_turns = lz_act_action(world, &running->act)->major > 0 ||
+                           lz_world_awaits_author(world, running);
+        if (!takes_turns && locks_are_free(world, &running->act)) {
             start_queued(world, running->act.id);
             continue;
         }
-        if (is_major && !running->offered) {
+        if (takes_turns && !running->offered) {
             running->offered = 1;
             lz_event_send(world->outbox, LZ_NONE,
                           &(lz_event){LZ_EVENT_CHOICE, lz_act_actor(world, &running->act),

@@ -44,8 +44,11 @@ bool lz_world_testify_wait(lz_inquiry *inquiry, void *actor, uint32_t id, lz_ste
     lz_value object = LZ_NOTHING;
     const lz_running *holder = lz_world_blocker(world, act, &object);
     if (holder == NULL) {
-        lz_step_reason(under, LZ_REASON_NOT_YET, action->signature.span,
-                       "It is one of several major acts, and the player has not chosen among them");
+        lz_step_reason(
+            under, LZ_REASON_NOT_YET, action->signature.span,
+            lz_world_awaits_author(world, &world->acts.items[slot])
+                ? "The author gives the turns, and has not chosen it"
+                : "It is one of several major acts, and the player has not chosen among them");
         return true;
     }
     const lz_action *other = &world->story->actions.items[holder->act.action.head];

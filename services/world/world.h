@@ -84,6 +84,7 @@ typedef struct lz_world {
     lz_view view;
     lz_ids draws; // By performer, and last for the world itself: how often it has rolled the dice.
     bool has_ended;
+    bool author_has_turns;
     lz_ground_state ground;
     LZ_ARRAY(lz_foiled) foiled;
     lz_standings standings;
@@ -128,6 +129,7 @@ void lz_world_expect(const lz_world *world, const lz_act *act);
 void lz_world_request(lz_world *world, const lz_act *act);
 void lz_world_cancel(lz_world *world, uint32_t character, uint32_t ticket);
 void lz_world_choose(lz_world *world, uint32_t id);
+bool lz_world_awaits_author(const lz_world *world, const lz_running *running);
 void lz_world_finish_due(lz_world *world);
 void lz_world_start_waiting(lz_world *world);
 /// The act that holds a lock that `act` needs, or NULL. Sets `*object` to what the lock is on: the

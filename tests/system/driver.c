@@ -1,5 +1,6 @@
 #include "driver.h"
 
+#include "host/saves/save.h"
 #include "stage/narration.h"
 #include "wire/describe.h"
 #include "wire/document.h"
@@ -60,6 +61,7 @@ lz_driver *lz_driver_open(const char *story, const char *abl)
     lz_driver *game = lz_alloc(1, sizeof *game);
     lz_diags diags = {0};
     lz_text_printf(&game->said, "%s%s", story, abl != NULL ? "\nbehaviors \"test.abl\"." : "");
+    game->play.bundle.reads_files = abl == NULL;
     lz_bundle_add(&game->play.bundle, "test.play", game->said.items, game->said.count, &diags);
     if (abl != NULL) {
         lz_bundle_add(&game->play.bundle, "test.abl", abl, strlen(abl), &diags);
@@ -114,6 +116,27 @@ static void move_twin(lz_driver *game)
     lz_reader reader = lz_reader_over(snapshot.items, snapshot.count);
     assert_true(lz_stage_restore(twin->stage, &reader));
     LZ_FREE(&snapshot);
+}
+
+const char *lz_driver_load(lz_driver *game, const lz_text *save)
+{
+    lz_play loaded = {0};
+    lz_diags diags = {0};
+    assert_true(lz_save_load(&game->play, save->items, save->count, &loaded, &diags));
+    lz_diags_free(&diags);
+    strike_run(&game->runs[0]);
+    strike_run(&game->runs[1]);
+    lz_play_free(&game->play);
+    game->play = loaded;
+    for (int i = 0; i < 2; i++) {
+        raise_run(game, &game->runs[i]);
+        lz_reader reader =
+            lz_reader_over(loaded.opening.snapshot.items, loaded.opening.snapshot.count);
+        assert_true(lz_stage_restore(game->runs[i].stage, &reader));
+    }
+    game->said.count = 0;
+    add_unquoted(&game->said, loaded.opening.report);
+    return lz_text_string(&game->said);
 }
 
 static json_t *run_errand(const lz_desk *desk, lz_driver_run *run, lz_job_header errand,

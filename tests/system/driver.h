@@ -39,6 +39,9 @@ const char *lz_driver_ask(lz_driver *game, const char *format, ...) LZ_PRINTF(2,
 const char *lz_driver_step(lz_driver *game, uint32_t ticks, const char *inputs, ...)
     LZ_PRINTF(3, 4);
 
+/// Goes on from a save, and returns the text of the report.
+const char *lz_driver_load(lz_driver *game, const lz_text *save);
+
 /// Steps until there is a new event that contains `part`, and fails after a minute of story time.
 void lz_driver_await(lz_driver *game, const char *part);
 

@@ -20,7 +20,10 @@ lz_request_handler lz_on_decider, lz_on_decide;
 lz_request_handler lz_on_story, lz_on_find, lz_on_files;
 
 // player.c
-lz_request_handler lz_on_do, lz_on_autoplay, lz_on_choose;
+lz_request_handler lz_on_do, lz_on_autoplay, lz_on_choose, lz_on_turns;
+
+// pace.c
+lz_request_handler lz_on_pause, lz_on_resume, lz_on_speed;
 
 // steps.c
 lz_request_handler lz_on_hello, lz_on_step, lz_on_result, lz_on_objectives;

@@ -1,6 +1,8 @@
 // What the player does and chooses.
 #include "stage/requests/handlers.h"
 
+#include <string.h>
+
 json_t *lz_request_read_act(const lz_desk *desk, const json_t *request, lz_term *action)
 {
     const lz_story *story = desk->story;
@@ -73,4 +75,14 @@ json_t *lz_on_choose(const lz_desk *desk, const json_t *request)
     return lz_stage_choose(desk->stage, (uint32_t)id)
                ? lz_reply_ok()
                : lz_reply_error("not_waiting", "act %u is not waiting for its turn", (uint32_t)id);
+}
+
+json_t *lz_on_turns(const lz_desk *desk, const json_t *request)
+{
+    const char *by = json_string_value(json_object_get(request, "by"));
+    if (by == NULL || (strcmp(by, "author") != 0 && strcmp(by, "story") != 0)) {
+        return lz_reply_error("bad_request", "'turns' needs 'by', which is 'author' or 'story'");
+    }
+    lz_stage_give_turns(desk->stage, strcmp(by, "author") == 0);
+    return lz_reply_ok();
 }

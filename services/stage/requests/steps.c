@@ -76,7 +76,9 @@ static json_t *add_prospects(const lz_ledger *ledger, json_t *reply)
 json_t *lz_on_objectives(const lz_desk *desk, const json_t *request)
 {
     (void)request;
-    return add_prospects(&desk->stage->ledger, lz_reply_ok());
+    const lz_ledger *ledger = &desk->stage->ledger;
+    return add_prospects(ledger, json_pack("{sbss}", "ok", true, "turns",
+                                           ledger->author_has_turns ? "author" : "story"));
 }
 
 json_t *lz_on_hello(const lz_desk *desk, const json_t *request)
