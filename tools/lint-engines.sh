@@ -23,3 +23,15 @@ lint_gdscript() {
             { echo "$said" >&2 && return 1; }
     done
 }
+
+# The inspector's page has its types in JSDoc comments.
+lint_javascript() {
+    local modules=$PWD/build/lint/node_modules
+    command -v npm >/dev/null || install_packages npm
+    [[ -x $modules/.bin/eslint && -x $modules/.bin/tsc ]] ||
+        npm install --silent --no-audit --no-fund --prefix build/lint \
+            eslint@9 @eslint/js@9 globals@15 typescript@5
+    NODE_PATH=$modules "$modules/.bin/eslint" --max-warnings 0 \
+        --config tools/inspector/eslint.config.cjs "$@"
+    "$modules/.bin/tsc" --project tools/inspector/jsconfig.json
+}

@@ -1,13 +1,14 @@
 #include "base/arena.h"
 #include "commands.h"
 #include "host/launcher.h"
+#include "inspecting.h"
 #include "run_flags.h"
 
 // The stage gets the same flags, and reads the story itself.
 static lz_exit launch(const lz_arguments *arguments, const lz_config *config)
 {
     lz_launch plan = {config->workers};
-    if (!lz_read_patience(arguments, &plan.patience_ms)) {
+    if (!lz_read_patience(arguments, &plan.patience_ms) || !lz_inspection_reserve(arguments)) {
         return LZ_EXIT_BAD_INPUT;
     }
     lz_arena arena = {0};

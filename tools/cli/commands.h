@@ -18,6 +18,7 @@ extern const lz_command lz_command_why;
 extern const lz_command lz_command_why_not;
 extern const lz_command lz_command_what_if;
 extern const lz_command lz_command_lines;
+extern const lz_command lz_command_inspect;
 extern const lz_command lz_command_play;
 extern const lz_command lz_command_tap;
 extern const lz_command lz_command_status;

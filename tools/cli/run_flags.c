@@ -1,6 +1,7 @@
 #include "run_flags.h"
 
 #include "host/saves/file.h"
+#include "inspecting.h"
 
 #include <string.h>
 
@@ -130,7 +131,10 @@ lz_exit lz_run_stage(const lz_arguments *arguments, const lz_config *config, int
     };
     lz_diags diags = {0};
     lz_monitor *monitor = lz_monitor_as_flagged(arguments, LZ_STAGE, &diags);
-    if (!lz_command_report(&diags)) {
+    lz_inspection inspection;
+    if (!lz_command_report(&diags) ||
+        !lz_inspection_start(&inspection, arguments, config, &options)) {
+        lz_monitor_stop(&monitor);
         return LZ_EXIT_BAD_INPUT;
     }
     options.watch = monitor != NULL ? lz_monitor_post : NULL;
@@ -153,11 +157,12 @@ lz_exit lz_run_stage(const lz_arguments *arguments, const lz_config *config, int
     }
     // An embedded run that ends by itself opens no socket unless it is asked to.
     bool ends = options.scenario != NULL || options.ticks != LZ_NONE;
-    options.has_door =
-        !options.embedded || !ends || monitor != NULL || lz_flag_text(arguments, "listen") != NULL;
+    options.has_door = !options.embedded || !ends || monitor != NULL || options.inspector != NULL ||
+                       lz_flag_text(arguments, "listen") != NULL;
 
     bool loaded = lz_command_report(&diags);
     bool passed = loaded && lz_server_run(config, &play, &options, &diags);
+    lz_inspector_stop(&inspection.inspector);
     lz_recording_close(&play.recording, true, &diags);
     lz_play_free(&play);
     lz_monitor_stop(&monitor);

@@ -31,6 +31,8 @@
     {"save", "FILE", "Save the game to this file when the run ends or is stopped"}, \
     {"load", "FILE", "Go on from this save, with its seed, crowd and scenario"}, \
     {"watch", NULL, "Reload the story whenever one of its files is edited"}, \
+    {"inspect", NULL, "Serve the inspector's page on loopback, and print its address"}, \
+    {"inspect-port", "PORT", "Likewise, at this port instead of a free one"}, \
     {"quiet", NULL, "Do not narrate"}, \
     {"http", "[ADDRESS:]PORT", "Serve /healthz, /readyz and /metrics; a bare port is loopback"}, \
     {"log-level", "LEVEL", "Log down to error, warning, info (the default) or debug"}, \
