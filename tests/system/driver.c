@@ -144,14 +144,12 @@ static json_t *run_errand(const lz_desk *desk, lz_driver_run *run, lz_job_header
 {
     lz_job job = {errand};
     lz_text bytes = {0};
-    lz_document_pack(request, &bytes);
-    lz_words_put_bytes(&job.input, bytes.items, bytes.count);
+    lz_desk_brief(desk, request, &job);
     lz_ensemble_perform(&run->ensemble, &job);
     lz_reader output = lz_reader_over(job.output.items, job.output.count);
     size_t length = 0;
     const char *packed = lz_read_bytes(&output, &length);
     const char *problem = NULL;
-    bytes.count = 0;
     lz_desk_relay(desk, packed, length, &bytes);
     json_t *reply = lz_document_unpack(bytes.items, bytes.count, &problem);
     LZ_FREE(&bytes);
