@@ -1,9 +1,15 @@
 cmake_minimum_required(VERSION 3.21)
 project(lazzi VERSION 0.1.0 LANGUAGES C)
 
+option(LAZZI_PROGRAM "Build the lazzi program as well as the library" ${PROJECT_IS_TOP_LEVEL})
 option(LAZZI_TESTS "Build the tests" OFF)
 option(LAZZI_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(LAZZI_WERROR "Treat compiler warnings as errors" OFF)
+
+# Without a build type CMake would not optimise. This is what the release preset gives.
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    add_compile_options(-O2 -g)
+endif()
 
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_STANDARD_REQUIRED ON)
@@ -20,7 +26,14 @@ include(cmake/libraries.cmake)
 
 lazzi_add_folders(common)
 lazzi_add_folders(services)
-lazzi_add_folders(tools)
+if(LAZZI_PROGRAM)
+    lazzi_add_folders(tools)
+else()
+    add_subdirectory(tools/clients)
+endif()
+if(LAZZI_PROGRAM AND PROJECT_IS_TOP_LEVEL)
+    include(cmake/package.cmake)
+endif()
 
 if(LAZZI_TESTS)
     enable_testing()

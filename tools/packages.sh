@@ -5,7 +5,8 @@ BUILD_PACKAGES=(gcc libc6-dev cmake ninja-build pkg-config libzmq3-dev libmsgpac
     libsqlite3-dev libyaml-dev libjansson-dev liblua5.4-dev libcivetweb-dev libedit-dev)
 TEST_PACKAGES=(libcmocka-dev python3 python3-zmq python3-msgpack iproute2
     g++ python3-pip python3-setuptools python3-wheel python3-yaml mono-mcs godot3-server
-    chromium chromium-driver python3-selenium)
+    chromium chromium-driver python3-selenium
+    zsh fish groff-base git make dpkg-dev file)
 LINT_PACKAGES=(git clang-format clang-tidy shellcheck flake8 mypy)
 
 # Installs those of the named packages that are missing, with sudo unless run as root.

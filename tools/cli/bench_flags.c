@@ -2,10 +2,9 @@
 
 #include "base/numbers.h"
 #include "run_flags.h"
+#include "shipped.h"
 
-#include <limits.h>
 #include <string.h>
-#include <unistd.h>
 
 enum {
     DEFAULT_CROWD = 1000,
@@ -24,27 +23,14 @@ static const char *keep(lz_bench_plan *plan, lz_text *text)
     return kept;
 }
 
-// Looks in each folder above the program, and then where it was built from.
 static const char *find_town(lz_bench_plan *plan)
 {
-    static const char town[] = "configs/town.yaml";
-    char folder[PATH_MAX] = {0};
-    char *slash =
-        readlink("/proc/self/exe", folder, sizeof folder - 1) > 0 ? strrchr(folder, '/') : NULL;
-    for (lz_text path = {0};; slash = strrchr(folder, '/')) {
-        if (slash != NULL) {
-            *slash = '\0';
-        }
-        lz_text_printf(&path, "%s/%s", slash != NULL ? folder : LAZZI_SOURCE_FOLDER, town);
-        const char *candidate = keep(plan, &path);
-        if (access(candidate, R_OK) == 0) {
-            return candidate;
-        }
-        if (slash == NULL) {
-            lz_command_error("cannot find %s near this program; name a config or a story", town);
-            return NULL;
-        }
+    lz_text path = {0};
+    lz_diags diags = {0};
+    if (lz_shipped_folder(&path, &diags)) {
+        lz_text_add(&path, "/town.yaml");
     }
+    return lz_command_report(&diags) ? keep(plan, &path) : NULL;
 }
 
 static bool read_list(const lz_arguments *arguments, const char *name, uint32_t least,

@@ -12,7 +12,7 @@ typedef enum lz_exit {
 
 typedef struct lz_flag {
     const char *name;  // Without the dashes.
-    const char *value; // What the help calls its value, or NULL if it takes none.
+    const char *value; // What the help calls its value, `its|few|words`, or NULL for none.
     const char *help;
 } lz_flag;
 
@@ -22,7 +22,8 @@ typedef struct lz_command {
     const char *name;
     const char *operands; // As the usage line shows them.
     const char *summary;
-    const char *example;
+    const char *setup;   // Any lines of shell that the example needs before it.
+    const char *example; // One line. With the setup, it works in an empty folder.
     uint32_t least_operands;
     uint32_t most_operands;
     const lz_flag *flags; // Ends with a zeroed flag.
@@ -40,9 +41,6 @@ struct lz_arguments {
     LZ_ARRAY(const char *) operands;
     LZ_ARRAY(lz_given_flag) flags; // In the order given, with repeats.
 };
-
-/// Parses the words after `lazzi`, the command's name first, and runs the command or its help.
-lz_exit lz_command_dispatch(const lz_command *command, int count, char **words);
 
 /// The operand at that position, or NULL.
 static inline const char *lz_operand_at(const lz_arguments *arguments, uint32_t index)

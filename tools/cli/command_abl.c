@@ -203,7 +203,11 @@ const lz_command lz_command_abl = {
     .name = "abl",
     .operands = "FILE...",
     .summary = "Run ABL programs until they are idle, printing each act",
-    .example = "lazzi abl guard.abl --fail open_door",
+    .setup = "echo 'register act unlock(); register act knock();' > guard.abl\n"
+             "echo 'sequential behavior enter() { specificity 1; act unlock(); }' >> guard.abl\n"
+             "echo 'sequential behavior enter() { act knock(); }' >> guard.abl\n"
+             "echo 'initial_tree { subgoal enter(); }' >> guard.abl",
+    .example = "lazzi abl guard.abl --fail unlock",
     .least_operands = 1,
     .most_operands = UINT32_MAX,
     .flags = flags,

@@ -121,7 +121,9 @@ const lz_command lz_command_argue = {
     .name = "argue",
     .operands = "FILE QUERY...",
     .summary = "Answer queries about a defeasible logic program",
-    .example = "lazzi argue guard.delp 'admits(guard, ada)' --explain",
+    .setup = "echo 'has_pass(ada). armed(ada). admit(X) -< has_pass(X).' > guard.delp\n"
+             "echo '~admit(X) -< has_pass(X), armed(X).' >> guard.delp",
+    .example = "lazzi argue guard.delp 'admit(ada)' --explain",
     .least_operands = 2,
     .most_operands = UINT32_MAX,
     .flags = flags,

@@ -60,6 +60,7 @@ const lz_command lz_command_inspect = {
     .name = "inspect",
     .operands = "[RECORDING]",
     .summary = "Serve a page that shows a recording or a running cluster in the browser",
+    .setup = LZ_SETUP_CLUSTER,
     .example = "lazzi inspect --connect tcp://127.0.0.1:5570",
     .most_operands = 1,
     .flags = flags,

@@ -78,7 +78,8 @@ static lz_exit keygen(const lz_arguments *arguments)
 }
 
 static const lz_flag flags[] = {
-    {"role", "ROLE", "worker, game, player, observer or operator. Prints its allow-list line"},
+    {"role", "worker|game|player|observer|operator",
+     "What the key may do. Prints its line for the allow-list"},
     {"stage", "FILE", "With --role: the .pub file of the stage that the key is for"},
     {"character", "NAME", "For a player: the character that it plays"},
     {0},
@@ -88,6 +89,7 @@ const lz_command lz_command_keygen = {
     .name = "keygen",
     .operands = "NAME",
     .summary = "Make NAME.key and NAME.pub: a stage's key, or with --role a worker's or client's",
+    .setup = "lazzi keygen stage",
     .example = "lazzi keygen workers --role worker --stage stage.pub >> allowed.txt",
     .least_operands = 1,
     .most_operands = 1,

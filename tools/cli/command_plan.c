@@ -125,6 +125,10 @@ const lz_command lz_command_plan = {
     .name = "plan",
     .operands = "DOMAIN PROBLEM",
     .summary = "Find a plan for a PDDL problem",
+    .setup = "echo '(define (domain hut) (:predicates (lit) (warm))' > domain.pddl\n"
+             "echo '(:action light :effect (lit))' >> domain.pddl\n"
+             "echo '(:action heat :precondition (lit) :effect (warm)))' >> domain.pddl\n"
+             "echo '(define (problem cold) (:domain hut) (:goal (warm)))' > problem.pddl",
     .example = "lazzi plan domain.pddl problem.pddl --optimal",
     .least_operands = 2,
     .most_operands = 2,

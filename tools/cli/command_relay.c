@@ -32,7 +32,13 @@ const lz_command lz_command_relay = {
     .name = "relay",
     .operands = "",
     .summary = "Carry clients that have no CURVE from this machine to a secured cluster",
-    .example = "lazzi relay --connect tcp://stage.example:5570 --key game.key",
+    .setup = "lazzi keygen stage\n"
+             "lazzi keygen game --role game --stage stage.pub > allowed.txt\n"
+             "echo \"story: $(lazzi stories --folder)/stories/guild.play\" > secured.yaml\n"
+             "printf 'key: stage.key\\nallow: allowed.txt\\n' >> secured.yaml\n"
+             "lazzi run secured.yaml --quiet --listen tcp://127.0.0.1:5580 &",
+    .example =
+        "lazzi relay --connect tcp://127.0.0.1:5580 --key game.key --listen tcp://127.0.0.1:5570",
     .flags = flags,
     .run = relay,
 };

@@ -163,6 +163,7 @@ const lz_command lz_command_replay = {
     .name = "replay",
     .operands = "RECORDING",
     .summary = "Play a recorded run again",
+    .setup = LZ_SETUP_RECORDING,
     .example = "lazzi replay evening.recording --verify",
     .least_operands = 1,
     .most_operands = 1,

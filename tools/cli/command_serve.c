@@ -11,7 +11,7 @@ static lz_exit serve_stage(const lz_arguments *arguments)
     if (lz_flag_text(arguments, "connect") != NULL) {
         return lz_command_error(
             "the stage takes a cluster file and no --connect, as in: lazzi serve "
-            "stage configs/guild.yaml");
+            "stage cluster.yaml");
     }
     if (lz_flag_text(arguments, "key") != NULL) {
         return lz_command_error("the stage takes its key from 'key:' in the cluster file");
@@ -87,6 +87,9 @@ const lz_command lz_command_serve = {
     .name = "serve",
     .operands = "SERVICE [CONFIG]",
     .summary = "Be one process of a cluster: the stage, with its cluster file, or a worker",
+    .setup = "echo \"story: $(lazzi stories --folder)/stories/guild.play\" > cluster.yaml\n"
+             "echo \"bus: tcp://127.0.0.1:5572\" >> cluster.yaml\n"
+             "lazzi run cluster.yaml --quiet &",
     .example = "lazzi serve mind --connect tcp://127.0.0.1:5572",
     .least_operands = 1,
     .most_operands = 2,

@@ -98,6 +98,7 @@ const lz_command lz_command_status = {
     .name = "status",
     .operands = "",
     .summary = "Show a running cluster's tick, and its processes with their shards and lag",
+    .setup = LZ_SETUP_CLUSTER,
     .example = "lazzi status --connect tcp://127.0.0.1:5570",
     .flags = flags,
     .run = run_status,

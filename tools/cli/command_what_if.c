@@ -102,6 +102,7 @@ const lz_command lz_command_what_if = {
     .name = "what-if",
     .operands = "RECORDING",
     .summary = "Play a recording on with something changed, and show where the story parts",
+    .setup = LZ_SETUP_RECORDING,
     .example = "lazzi what-if evening.recording --tick 10 --without 'assist(player, _)'",
     .least_operands = 1,
     .most_operands = 1,

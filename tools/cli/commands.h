@@ -3,6 +3,26 @@
 
 #include "command.h"
 
+typedef struct lz_command_group {
+    const char *title;
+    const lz_command *const *commands; // Ends with NULL.
+} lz_command_group;
+
+/// Every command, as the help lists them. Ends with a zeroed group.
+extern const lz_command_group lz_command_groups[];
+
+/// These return NULL if there is no such command.
+const lz_command *lz_command_at(uint32_t index);
+const lz_command *lz_command_named(const char *name);
+
+/// Prints that there is no such command, and returns LZ_EXIT_BAD_INPUT.
+lz_exit lz_command_unknown(const char *name);
+
+// The setups that several examples share.
+#define LZ_SETUP_CLUSTER "lazzi run guild --quiet --listen tcp://127.0.0.1:5570 &"
+#define LZ_SETUP_RECORDING "lazzi run guild --scenario friend --fast --record evening.recording"
+
+extern const lz_command lz_command_stories;
 extern const lz_command lz_command_run;
 extern const lz_command lz_command_serve;
 extern const lz_command lz_command_keygen;
@@ -32,3 +52,6 @@ extern const lz_command lz_command_argue;
 extern const lz_command lz_command_plan;
 extern const lz_command lz_command_abl;
 extern const lz_command lz_command_path;
+extern const lz_command lz_command_help;
+extern const lz_command lz_command_completions;
+extern const lz_command lz_command_complete;

@@ -11,7 +11,7 @@ static void check_source(const lz_arguments *arguments, const char *path, lz_dia
     bool resumes = lz_flag_text(arguments, "resume") != NULL;
     if (path == NULL && !resumes) {
         lz_diags_error(diags, (lz_span){0},
-                       "name a cluster file or a story, such as configs/guild.yaml");
+                       "name a cluster file or a story, as in: lazzi run guild");
     }
     for (size_t i = 0; resumes && i < LZ_COUNT(settled); i++) {
         if (lz_flag_text(arguments, settled[i]) != NULL) {

@@ -35,8 +35,8 @@
     {"inspect-port", "PORT", "Likewise, at this port instead of a free one"}, \
     {"quiet", NULL, "Do not narrate"}, \
     {"http", "[ADDRESS:]PORT", "Serve /healthz, /readyz and /metrics; a bare port is loopback"}, \
-    {"log-level", "LEVEL", "Log down to error, warning, info (the default) or debug"}, \
-    {"log-format", "FORMAT", "Log as plain (the default), stamped or json lines"}
+    {"log-level", "error|warning|info|debug", "The least that is logged (default info)"}, \
+    {"log-format", "plain|stamped|json", "The form of the log's lines (default plain)"}
 // clang-format on
 
 /// `path` may be NULL with --resume.

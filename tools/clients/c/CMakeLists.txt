@@ -25,6 +25,11 @@ add_library(lazzi_static STATIC $<TARGET_OBJECTS:lz_client> ${objects})
 set_target_properties(lazzi_static PROPERTIES
     OUTPUT_NAME lazzi ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 
+if(LAZZI_TESTS)
+    add_executable(example_inn example/inn.c)
+    target_link_libraries(example_inn PRIVATE lazzi_shared lz_options)
+endif()
+
 install(TARGETS lazzi_shared EXPORT lazzi)
 install(TARGETS lazzi_static)
 install(FILES include/lazzi.h TYPE INCLUDE)
@@ -41,8 +46,3 @@ set(needed ${ZMQ_LDFLAGS} ${SODIUM_LDFLAGS} ${SQLITE_LDFLAGS} ${YAML_LDFLAGS} ${
 list(JOIN needed " " needed)
 configure_file(lazzi.pc.in lazzi.pc @ONLY)
 install(FILES "${CMAKE_CURRENT_BINARY_DIR}/lazzi.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
-
-if(LAZZI_TESTS)
-    add_executable(example_inn example/inn.c)
-    target_link_libraries(example_inn PRIVATE lazzi_shared lz_options)
-endif()
