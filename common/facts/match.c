@@ -175,12 +175,14 @@ bool lz_match_first(const lz_view *view, const lz_condition *condition, lz_bindi
 // The first test that is not taken and can be tried, or else the first that is not taken.
 static uint32_t first_ready(const lz_condition *condition, uint64_t taken, uint32_t bound)
 {
-    uint32_t first = LZ_NONE;
-    for (uint32_t i = 0; i < condition->count; i++) {
+    uint32_t first = 0;
+    while (first + 1 < LZ_TESTS_MAX && (taken >> first & 1) != 0) {
+        first++;
+    }
+    for (uint32_t i = first; i < condition->count; i++) {
         if ((taken >> i & 1) == 0 && (condition->tests[i].inputs & ~bound) == 0) {
             return i;
         }
-        first = (taken >> i & 1) == 0 && first == LZ_NONE ? i : first;
     }
     return first;
 }
