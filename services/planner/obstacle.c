@@ -141,9 +141,50 @@ static uint32_t order_guards(const inquiry *ask, lz_formulas guards, const lz_fo
     return unchanging;
 }
 
+static bool bind_effect(const inquiry *ask, const lz_task_effect *effect,
+                        const lz_solution_need *need);
+
+static bool blamed_has_giver(inquiry *ask)
+{
+    lz_ground *ground = ask->ground;
+    const lz_task *task = ground->task;
+    const void *kept = lz_arena_copy(&ask->solution->arena, ground->bindings, bindings_size(ask));
+    bool has_giver = false;
+    for (uint32_t i = 0; ask->found.formula != NULL && i < task->schemas.count; i++) {
+        const lz_task_schema *schema = &task->schemas.items[i];
+        for (uint32_t k = 0; k < schema->effect_count && !has_giver; k++) {
+            has_giver = ask->found.formula->kind == LZ_FORMULA_ATOM &&
+                        bind_effect(ask, &schema->effects[k], &ask->found);
+        }
+    }
+    memcpy(ground->bindings, kept, bindings_size(ask));
+    return has_giver;
+}
+
+// Of guards that fail only together, the blame goes to the last that some action could see to. So a
+// taker who cannot get to a thing is blamed, and not the thing for being elsewhere.
+static void blame_one_of(inquiry *ask, const lz_formula **guards, uint32_t first, uint32_t last)
+{
+    guards_possible(ask, (lz_formulas){guards, last}, guards[last]);
+    lz_solution_need fallback = ask->found;
+    for (uint32_t i = last; !blamed_has_giver(ask);) {
+        if (i-- == first) {
+            ask->found = fallback;
+            return;
+        }
+        const lz_formula *next = guards[i];
+        guards[i] = guards[last];
+        guards[last] = next;
+        ask->found.formula = NULL;
+        if (!guards_possible(ask, (lz_formulas){guards, last}, next)) {
+            ask->found.formula = NULL;
+        }
+    }
+}
+
 // The unchanging guards say which objects the others are about, so they are bound first. Then the
-// blame goes to a guard that fails even without the other changing ones, or else to the first that
-// fails given those before it.
+// blame goes to a guard that fails even without the other changing ones, or else to one of the
+// first few that fail together.
 static bool every_guard_possible(inquiry *ask, lz_formulas guards)
 {
     const lz_formula *ordered[LZ_TASK_MAX_GUARDS];
@@ -160,7 +201,7 @@ static bool every_guard_possible(inquiry *ask, lz_formulas guards)
     }
     for (uint32_t i = unchanging + 1; i < guards.count; i++) {
         if (!guards_possible(ask, (lz_formulas){ordered, i + 1}, NULL)) {
-            guards_possible(ask, (lz_formulas){ordered, i}, ordered[i]);
+            blame_one_of(ask, ordered, unchanging, i);
             return false;
         }
     }

@@ -310,6 +310,21 @@ static void test_why_not_no_plan(void **state)
                        "[no_plan");
 }
 
+static void test_why_not_no_plan_blames_the_way_to_a_thing_and_not_the_thing(void **state)
+{
+    (void)state;
+    static const char story[] =
+        "hall, vault: place. key: item. public sealed(place). secret holds(character, item).\n"
+        "action go(Self: character, To: place) { needs not sealed(To). makes at(Self, To). }\n"
+        "action take(Self: character, I: item) { needs at(Self, P), at(I, P).\n"
+        "  makes holds(Self, I), not at(I, P). }\n"
+        "initially at(key, vault), sealed(vault).\n"
+        "character tam { at hall. believes at(key, vault). want holds(Self, key). }";
+    lz_assert_contains(
+        ask((question){story, NULL, "tam", "take", 20}),
+        "which needs at(tam, vault); that comes from go, which needs not sealed(vault)");
+}
+
 static void test_why_not_a_goal_of_lower_priority(void **state)
 {
     (void)state;
@@ -508,6 +523,7 @@ int main(void)
         cmocka_unit_test(test_why_not_refuses_a_goal_that_it_cannot_read),
         cmocka_unit_test(test_why_shows_the_plan_behind_a_step),
         cmocka_unit_test(test_why_not_no_plan),
+        cmocka_unit_test(test_why_not_no_plan_blames_the_way_to_a_thing_and_not_the_thing),
         cmocka_unit_test(test_why_not_a_goal_of_lower_priority),
         cmocka_unit_test(test_why_not_out_of_budget),
         cmocka_unit_test(test_why_shows_the_bid_behind_a_routine),
