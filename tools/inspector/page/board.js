@@ -1,7 +1,8 @@
 // The map on a canvas. It asks only for the window in view, and glides things between answers.
 import { html } from "./dom.js";
 import { Pen } from "./pen.js";
-import { ask, cast, choose, session } from "./session.js";
+import { ask, cast, choose, session, spoken } from "./session.js";
+import { outline } from "./sight.js";
 
 /** @typedef {import("./session.js").Message} Message */
 
@@ -128,11 +129,24 @@ export class Board {
     const pen = new Pen(canvas, this.#camera.zoom, (name) => style.getPropertyValue(`--${name}`));
     if (!this.#tiles) return;
     pen.tiles(this.#tiles.rows, this.#onScreen(this.#tiles));
+    this.#drawSenses(pen, this.#tiles);
     for (const place of this.view.places) pen.place(place.name, this.#onScreen(place));
-    const { focus } = this.view;
-    for (const sense of focus?.senses ?? []) pen.cone(sense, focus.facing, this.#onScreen(this.#glided(focus)));
     for (const door of this.view.doors) pen.door(door.open, this.outlook?.doors.get(door.name), this.#onScreen(door));
     this.#drawThings(pen);
+  }
+
+  /** @param {Pen} pen @param {{ x: number, y: number, rows: string[] }} tiles */
+  #drawSenses(pen, tiles) {
+    const { focus, doors } = this.view;
+    const shut = new Set(doors.filter((/** @type {Message} */ door) => !door.open).map((/** @type {Message} */ door) => `${door.x} ${door.y}`));
+    /** @param {number} x @param {number} y */
+    const isOpaque = (x, y) => {
+      const tile = tiles.rows[y - tiles.y]?.[x - tiles.x] ?? "#";
+      return tile === "#" || (tile === "+" && shut.has(`${x} ${y}`));
+    };
+    for (const sense of focus?.senses ?? []) {
+      pen.cone(sense, outline(sense, focus.facing, this.#glided(focus), isOpaque).map((corner) => this.#onScreen(corner)));
+    }
   }
 
   /** @param {Pen} pen */
@@ -147,8 +161,16 @@ export class Board {
     let ghosts = 0;
     for (const [name, { place, wrong }] of this.outlook?.places ?? []) {
       const room = wrong && this.view.places.find((/** @type {Message} */ each) => each.name === place);
-      if (room) pen.ghost(named.has(name) ? name : "", this.#onScreen({ x: room.x + (ghosts++ % 5) - 2, y: room.y + 1 }), spots.get(name));
+      if (room) pen.ghost(named.has(name) ? spoken(name) : "", this.#onScreen({ x: room.x + (ghosts++ % 5) - 2, y: room.y + 1 }), spots.get(name));
     }
-    for (const [name, spot] of spots) if (named.has(name) || name === session.chosen) pen.label(name, spot, "ink");
+    /** Those who stand close together share a label. @type {{ names: string[], spot: number[] }[]} */
+    const labels = [];
+    for (const [name, spot] of spots) {
+      if (!named.has(name) && name !== session.chosen) continue;
+      const near = labels.find((each) => Math.abs(each.spot[0] - spot[0]) < 56 && Math.abs(each.spot[1] - spot[1]) < 12);
+      if (near) near.names.push(spoken(name));
+      else labels.push({ names: [spoken(name)], spot });
+    }
+    for (const { names, spot } of labels) pen.label(names.join(", "), spot, "ink");
   }
 }

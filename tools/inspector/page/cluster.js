@@ -19,12 +19,12 @@ const processRow = (each) => [
   each.service, each.host, each.pid, each.state && tag(each.state, each.state === "working" ? "good" : "warn"),
   ranges(each.shards ?? []), each.lag_ms === undefined ? "" : `${each.lag_ms} ms`];
 
-/** @param {Message} first @param {Message} last */
+/** With only one sample, it covers the whole run. @param {Message | null} first @param {Message} last */
 function shares(first, last) {
-  const ticks = last.ticks - first.ticks;
-  if (ticks <= 0) return empty("No tick has run since this view was opened.");
-  const busy = last.busy_us - first.busy_us;
-  const parts = Object.keys(last.services).map((name) => [name, last.services[name].waited_us - first.services[name].waited_us]);
+  const ticks = last.ticks - (first?.ticks ?? 0);
+  if (ticks <= 0) return empty("No tick has run yet.");
+  const busy = last.busy_us - (first?.busy_us ?? 0);
+  const parts = Object.keys(last.services).map((name) => [name, last.services[name].waited_us - (first?.services[name].waited_us ?? 0)]);
   parts.push(["stage", busy - parts.reduce((sum, [, time]) => sum + Number(time), 0)]);
   return parts.map(([name, time]) => bar(name, Number(time) / busy, `${(Number(time) / ticks / 1000).toFixed(2)} ms`));
 }
@@ -55,7 +55,7 @@ export function clusterView() {
       figure("Slowest tick", `${worst.toFixed(1)} of ${(1000 / status.rate).toFixed(0)} ms`),
       figure("Recoveries", status.recoveries ?? 0),
       figure("Last recovery", status.recoveries ? `${status.last_recovery_ms} ms` : "none")]);
-    update(services, latest.ticks, () => shares(samples[0], latest));
+    update(services, latest.ticks, () => shares(samples.length > 1 ? samples[0] : null, latest));
     update(times, latest.ticks, () => (points.length ? chart(new Map([["milliseconds", points]]), 0, worst, clock) : empty("No tick has run yet.")));
     update(processes, status.processes, () => table(["Service", "Host", "Process", "State", "Shards", "Lag"], status.processes.map(processRow)));
   }

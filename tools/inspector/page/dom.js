@@ -117,10 +117,13 @@ export function chart(series, low, high, label) {
   const [first, last] = [Math.min(...times), Math.max(...times)];
   /** @param {[number, number]} point */
   const place = ([time, value]) => `${((time - first) / (last - first || 1)) * 100},${100 - ((value - low) / (high - low)) * 100}`;
+  /** The last value holds to the right edge. @param {[number, number][]} points */
+  const trace = (points) => [...points, /** @type {[number, number]} */ ([last + Number(last === first), points[points.length - 1][1]])].map(place).join(" ");
   return [
+    html("div", { class: "soft" }, `${Number(low.toFixed(1))} to ${Number(high.toFixed(1))}`),
     svg("svg", { class: "chart", viewBox: "0 0 100 100", preserveAspectRatio: "none", role: "img", "aria-label": "Chart" },
       [0, 50, 100].map((y) => svg("line", { x1: 0, x2: 100, y1: y, y2: y })),
-      [...series].map(([name, points]) => svg("polyline", { points: points.map(place).join(" "), stroke: colorOf(name) }))),
+      [...series].map(([name, points]) => svg("polyline", { points: trace(points), stroke: colorOf(name) }))),
     html("div", { class: "row soft" }, label(first), html("span", { class: "push" }, label(last))),
     html("div", { class: "row" }, [...series].map(([name, points]) => {
       const dot = html("span", {}, "● ");

@@ -27,7 +27,7 @@ const assumption = (each) => html("details", { "data-key": each.claim, class: "a
 /** @param {Message} belief */
 const beliefRow = (belief) => [
   [code(belief.fact), "truth" in belief && [" ", html("span", { title: belief.truth ? `In truth ${belief.truth}` : "" }, tag("mistaken", "bad"))]],
-  `${belief.source}${belief.from ? `, from ${belief.from}` : ""}`, clock(belief.tick)];
+  `${belief.source}${belief.from && belief.from !== session.chosen ? `, from ${belief.from}` : ""}`, clock(belief.tick)];
 
 /** @param {Message} mind */
 const drawPlan = (mind) => [
@@ -78,8 +78,8 @@ export function mindView() {
     inquire(`Why not ${goal.value}?`, { type: "why_not", character: session.chosen, goal: goal.value, tick: now() - 1 });
   } }, goal, html("button", {}, "Why not?"));
   const whole = html("div", { class: "grid" },
-    html("div", { class: "stack" }, card("Intentions, by rank", intentions), card("Assumptions", assumptions), card("Wants and plan", plan)),
-    html("div", { class: "stack" }, card("Goal tree", goals), card("Latest actions", deeds), card("Emotions", emotions), card("Active memories", memories)),
+    html("div", { class: "stack" }, card("Intentions, by rank", intentions), card("Assumptions", assumptions), card("Wants and plan", plan), card("Active memories", memories)),
+    html("div", { class: "stack" }, card("Goal tree", goals), card("Latest actions", deeds), card("Emotions", emotions)),
     card("Beliefs", beliefs));
   const [gatherer, moods] = [new Gatherer(), new Moods()];
 

@@ -36,16 +36,14 @@ export class Pen {
     if (this.size < 10) return;
     this.ink.font = `${Math.min(13, this.size * 0.8)}px Inter, system-ui, sans-serif`;
     this.ink.fillStyle = this.colors.soft;
-    this.ink.fillText(name.replaceAll("_", " "), x, y - this.size * 1.6);
+    this.ink.fillText(name.replaceAll("_", " "), x, y - this.size * 0.6);
   }
 
-  /** @param {Message} sense @param {number} facing @param {number[]} spot */
-  cone(sense, facing, [x, y]) {
+  /** @param {Message} sense @param {number[][]} corners */
+  cone(sense, corners) {
     const { ink } = this;
-    const [middle, half] = [(facing * Math.PI) / 4, (sense.cone * Math.PI) / 360];
     ink.beginPath();
-    if (sense.cone < 360) ink.moveTo(x, y);
-    ink.arc(x, y, (sense.range + 0.5) * this.size, middle - half, middle + half);
+    for (const [x, y] of corners) ink.lineTo(x, y);
     ink.closePath();
     ink.fillStyle = ink.strokeStyle = this.colors.accent;
     ink.lineWidth = 1;
