@@ -93,12 +93,21 @@ class Manual(ClusterTest):
         outcome = lazzi("test", self.write("well.PLAY", examples("docs/stories.md", "play")[0]))
         self.assertIn("1 passed, 0 failed", outcome.stdout, outcome.stderr)
 
-    def test_python_client_sees_the_character_act(self):
-        self.start()
-        client = examples("docs/protocol.md", "python")[0]
-        client = client.replace("tcp://127.0.0.1:5570", self.endpoint)
-        printed = subprocess.check_output([sys.executable, "-c", client], timeout=PATIENCE_S)
-        self.assertIn(b"'actor': 'wurguth'", printed)
+    def run_python(self, program):
+        return self.run_tool(sys.executable, "-B", "-c",
+                             program.replace("tcp://127.0.0.1:5570", self.endpoint),
+                             PYTHONPATH=str(ROOT / "tools/clients/python"))
+
+    def test_python_clients_see_the_character_act(self):
+        for page in "protocol", "python":
+            self.start()
+            printed = self.run_python(examples(f"docs/{page}.md", "python")[0])
+            self.assertIn("'actor': 'wurguth'", printed)
+
+    def test_whole_game_gets_the_acts_that_its_page_names(self):
+        self.start(ROOT / "configs/inn.yaml", "--embedded", "--listen", "tcp://127.0.0.1:*")
+        self.assertEqual(self.run_python(examples("docs/games.md", "python")[0]).splitlines(),
+                         ["greet keeper bob", "go bob hall", "sit bob stool"])
 
     def test_links_lead_somewhere(self):
         for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:

@@ -8,6 +8,7 @@ import resource
 import signal
 import struct
 import subprocess
+import threading
 import unittest
 
 from cluster import GUILD, LAZZI, PATIENCE_S, ROOT, ClusterTest, lazzi
@@ -194,6 +195,8 @@ class Hostings(ClusterTest):
     def host(self, config, *flags):
         self.start(config, "--quiet", "--ticks", "4000000000", "--listen", "tcp://127.0.0.1:*",
                    *flags)
+        # Each load is logged, which would fill the pipe.
+        threading.Thread(target=self.process.stderr.read, daemon=True).start()
         self.ask("step")  # From now on it ticks only when it is told to.
         return self.client
 
