@@ -1,5 +1,7 @@
 #include "host/trace_file.h"
 
+#include "base/files.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
@@ -46,6 +48,9 @@ bool lz_trace_file_open(lz_trace_file *self, const char *path, bool carries_on, 
     *self = (lz_trace_file){path, -1};
     if (path == NULL) {
         return true;
+    }
+    if (!lz_file_may_replace(path, "the trace", diags)) {
+        return false;
     }
     struct stat status;
     bool compares = carries_on && stat(path, &status) == 0 && S_ISREG(status.st_mode);

@@ -86,6 +86,22 @@ class Recording(ClusterTest):
         os.truncate(self.file, 9000)
         self.assertEqual(lazzi("replay", self.file).returncode, 2)
 
+    def test_no_output_replaces_a_recording_a_save_a_story_or_a_key(self):
+        story = self.write("inn.play", "character ann {} scenario s { wait 1s. }")
+        save, key = self.folder / "game.save", self.folder / "ann"
+        run = ("run", story, "--embedded", "--fast", "--ticks", "5")
+        lazzi(*run, "--record", self.file, "--save", save)
+        lazzi("keygen", key)
+        writers = [(*run, "--trace"), ("replay", self.file, "--trace"), ("test", story, "--junit"),
+                   ("bench", story, "--csv"), (*run, "--save")]
+        for path, noun in [(self.file, "a recording"), (story, "part of a story"),
+                           (f"{key}.key", "a key"), (save, "a save")]:
+            before = pathlib.Path(path).read_bytes()
+            for words in writers[:-1] if path == save else writers:
+                outcome = lazzi(*words, path)
+                self.assertIn(f"it is {noun}; name another file", outcome.stderr, words)
+                self.assertEqual((outcome.returncode, pathlib.Path(path).read_bytes()), (2, before))
+
     def test_damaged_recording_is_reported_and_its_good_part_can_carry_on(self):
         flags = ("--scenario", "baseline", "--fast", "--embedded", "--quiet", "--ticks", "2000")
         whole, mended = self.folder / "whole", self.folder / "mended"

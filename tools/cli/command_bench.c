@@ -1,3 +1,4 @@
+#include "base/files.h"
 #include "bench_flags.h"
 #include "commands.h"
 #include "host/signals.h"
@@ -44,6 +45,12 @@ static void cannot_write(bench *self, const char *flag)
 static FILE *open_output(bench *self, const char *flag)
 {
     const char *path = lz_flag_text(self->arguments, flag);
+    lz_diags diags = {0};
+    if (path != NULL && !lz_file_may_replace(path, "the figures", &diags)) {
+        lz_command_report(&diags);
+        self->failed = true;
+        return NULL;
+    }
     FILE *file = path != NULL ? fopen(path, "we") : NULL;
     if (path != NULL && file == NULL) {
         cannot_write(self, flag);

@@ -25,7 +25,7 @@ static void check_source(const lz_arguments *arguments, const char *path, lz_dia
 static void check_saves(const lz_arguments *arguments, lz_diags *diags)
 {
     static const char *const pairs[][2] = {
-        {"save", "record"}, {"save", "trace"}, {"load", "trace"}};
+        {"save", "record"}, {"save", "trace"}, {"load", "trace"}, {"record", "trace"}};
     const char *save = lz_flag_text(arguments, "save");
     for (size_t i = 0; i < LZ_COUNT(pairs); i++) {
         const char *first = lz_flag_text(arguments, pairs[i][0]);

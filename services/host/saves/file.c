@@ -1,7 +1,6 @@
 #include "host/saves/file.h"
 
 #include "base/files.h"
-#include "base/paths.h"
 #include "host/saves/blob.h"
 
 #include <errno.h>
@@ -68,34 +67,11 @@ bool lz_save_file_open(const char *path, lz_config config, lz_settled settled, l
     return opened && diags->errors == 0;
 }
 
-static bool is_recording(const char *path)
-{
-    static const char header[] = "SQLite format 3";
-    char start[sizeof header] = "";
-    FILE *file = fopen(path, "rb");
-    bool matches = file != NULL && fread(start, 1, sizeof start, file) == sizeof start &&
-                   memcmp(start, header, sizeof header) == 0;
-    if (file != NULL) {
-        fclose(file);
-    }
-    return matches;
-}
-
 static const char *find_obstacle(const char *path)
 {
-    static const char *const endings[] = {".play", ".abl", ".lua", ".map", ".yaml", ".yml"};
     struct stat target;
-    bool exists = stat(path, &target) == 0;
-    if (exists && !S_ISREG(target.st_mode)) {
+    if (stat(path, &target) == 0 && !S_ISREG(target.st_mode)) {
         return S_ISDIR(target.st_mode) ? strerror(EISDIR) : NULL;
-    }
-    for (size_t i = 0; exists && i < LZ_COUNT(endings); i++) {
-        if (lz_path_ends_with(path, endings[i])) {
-            return "it is part of a story; give the save a file of its own";
-        }
-    }
-    if (exists && is_recording(path)) {
-        return "it is a recording; give the save a file of its own";
     }
     const char *slash = strrchr(path, '/');
     lz_text folder = {0};
@@ -113,7 +89,7 @@ bool lz_save_file_check(const char *path, lz_diags *diags)
     if (obstacle != NULL) {
         lz_diags_error(diags, (lz_span){0}, "cannot write the save to '%s': %s", path, obstacle);
     }
-    return obstacle == NULL;
+    return obstacle == NULL && lz_file_may_replace(path, "the save", diags);
 }
 
 bool lz_save_file_write(const char *path, const lz_text *save, lz_diags *diags)
