@@ -38,6 +38,15 @@ class Pace(ClusterTest):
         self.assertEqual(json.loads(traces[1].read_text().splitlines()[-1])["kind"], "end")
         self.assertEqual(traces[0].read_text(), traces[1].read_text())
 
+    def test_a_run_that_has_stepped_stays_where_a_load_puts_it(self):
+        self.start(GUILD, "--embedded", "--rate", "100")
+        self.ask("pause")
+        saved = self.ask("save")
+        self.ask("pause", after=20)
+        self.await_pause()
+        self.ask("load", save=saved["save"])
+        self.assertEqual(self.await_pause(), saved["tick"])
+
     def test_bad_values_are_named(self):
         self.start(GUILD, "--embedded")
         for kind, key, value in [("pause", "after", -1), ("pause", "after", "2"),

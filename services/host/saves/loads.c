@@ -95,6 +95,17 @@ static bool record_load(lz_session *self, const lz_play *play, const json_t *key
     return recorded;
 }
 
+// A pause stays as many ticks off as it was, wherever the load takes the clock.
+static void move_pause(lz_session *self, uint32_t tick)
+{
+    uint32_t now = lz_stage_now(self->stage);
+    uint32_t due = self->pace.pauses_at;
+    self->pace.pauses_at = due > now ? lz_tick_after(tick, due - now) : 0;
+    if (self->pace.is_paused && self->play->recording != NULL) {
+        lz_pace_note(&self->pace, self->play->recording);
+    }
+}
+
 bool lz_session_load(lz_session *self, lz_play *play, const json_t *key)
 {
     // What clients have asked of the old story's actors must not reach the new one's.
@@ -109,6 +120,7 @@ bool lz_session_load(lz_session *self, lz_play *play, const json_t *key)
     }
     self->backlog.story = NULL;
     lz_save_announce(play);
+    move_pause(self, play->opening.tick);
     return (self->play->recording == NULL || record_load(self, play, key)) &&
            lz_session_begin_from_save(self, play, NULL);
 }
