@@ -9,7 +9,5 @@ typedef struct lz_assertion {
     lz_term fact; // A removal may have LZ_NOTHING for `_`. A quantity has the amount as its number.
 } lz_assertion;
 
-typedef LZ_ARRAY(lz_assertion) lz_assertions;
-
 /// Appends the changes that it calls for, without making them.
 void lz_assertion_resolve(const lz_view *view, const lz_assertion *assertion, lz_changes *wanted);

@@ -80,8 +80,6 @@ const char *lz_say_test(lz_inquiry *inquiry, const lz_test *test, const lz_bindi
 const char *lz_say_condition(lz_inquiry *inquiry, const lz_condition *condition,
                              const lz_bindings *bindings);
 const char *lz_say_resources(lz_inquiry *inquiry, uint32_t resources);
-/// The source as it is written, on one line.
-const char *lz_say_source(lz_inquiry *inquiry, lz_span span);
 
 // inquiry.c
 

@@ -2,8 +2,6 @@
 #include "inquiry/inquiry.h"
 #include "story/writing.h"
 
-#include <ctype.h>
-
 const char *lz_say_text(lz_inquiry *inquiry, lz_text *text)
 {
     const char *kept = lz_arena_string(&inquiry->arena, text->items, text->count);
@@ -76,20 +74,6 @@ const char *lz_say_resources(lz_inquiry *inquiry, uint32_t resources)
         if ((resources >> bit & 1) != 0) {
             lz_text_printf(&text, "%s%s", text.count > 0 ? " and " : "",
                            lz_symbols_name(&inquiry->story->resources, bit));
-        }
-    }
-    return lz_say_text(inquiry, &text);
-}
-
-const char *lz_say_source(lz_inquiry *inquiry, lz_span span)
-{
-    lz_text text = {0};
-    for (uint32_t i = 0; i < span.length; i++) {
-        char byte = lz_span_text(span)[i];
-        if (!isspace((unsigned char)byte)) {
-            LZ_PUSH(&text, byte);
-        } else if (text.count > 0 && LZ_LAST(&text) != ' ') {
-            LZ_PUSH(&text, ' ');
         }
     }
     return lz_say_text(inquiry, &text);

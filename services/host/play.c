@@ -69,17 +69,6 @@ bool lz_play_recorded_take(lz_play *play, const char *path, uint32_t take, lz_di
     return open_take(play, path, take, false, diags);
 }
 
-bool lz_play_recorded_at(lz_play *play, const char *path, uint32_t tick, lz_diags *diags)
-{
-    lz_bundle unused = {0};
-    lz_recording *recording =
-        lz_recording_open(path, LZ_NONE, false, &unused, &(lz_premise){0}, diags);
-    uint32_t take = recording != NULL ? lz_recording_take_of(recording, tick) : LZ_NONE;
-    lz_recording_close(&recording, true, diags);
-    lz_bundle_free(&unused);
-    return diags->errors == 0 && open_take(play, path, take, false, diags);
-}
-
 void lz_play_send(const lz_play *play, lz_words *welcome)
 {
     const lz_production *production = &play->production;

@@ -32,9 +32,8 @@ bool lz_play_prepare(lz_play *play, uint64_t seed, uint32_t rate, uint32_t crowd
 /// Opens a recording and prepares the story of its last take into a zeroed play.
 bool lz_play_recorded(lz_play *play, const char *path, bool to_resume, lz_diags *diags);
 
-/// Likewise for reading any take, and for reading the last in which that tick was run.
+/// Likewise for reading any take.
 bool lz_play_recorded_take(lz_play *play, const char *path, uint32_t take, lz_diags *diags);
-bool lz_play_recorded_at(lz_play *play, const char *path, uint32_t tick, lz_diags *diags);
 
 /// Writes the body of LZ_FRAME_WELCOME, from which `lz_play_receive` prepares the same play.
 void lz_play_send(const lz_play *play, lz_words *welcome);

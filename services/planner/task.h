@@ -202,11 +202,6 @@ const lz_formula *lz_formula_forall(lz_task *task, lz_task_terms variables, cons
 const lz_task_pattern *lz_formula_pattern(lz_task *task, lz_task_terms variables,
                                           const lz_formula *condition);
 
-static inline bool lz_formula_is_comparison(const lz_formula *formula)
-{
-    return formula->kind >= LZ_FORMULA_LESS && formula->kind <= LZ_FORMULA_GREATER;
-}
-
 /// The comparison that holds of two numbers just when `comparison` does not.
 lz_formula_kind lz_formula_opposite(lz_formula_kind comparison);
 

@@ -144,23 +144,6 @@ const char *lz_hearing_say(lz_hearing *hearing, const lz_proposal *proposal)
                                         : "a joint goal";
 }
 
-const lz_past_event *lz_hearing_decision(const lz_hearing *hearing, lz_decider_kind decider,
-                                         uint32_t goal)
-{
-    for (uint32_t i = hearing->inquiry->events.count; i-- > 0;) {
-        const lz_past_event *past = &hearing->inquiry->events.items[i];
-        if (past->event.kind != LZ_EVENT_DECISION || past->event.status != decider) {
-            continue;
-        }
-        for (lz_reader chosen = past->event.list; chosen.left > 0;) {
-            if (lz_read(&chosen) == goal) {
-                return past;
-            }
-        }
-    }
-    return NULL;
-}
-
 lz_bindings lz_hearing_aim_at(const lz_hearing *hearing, const lz_wish *wish,
                               const lz_pattern *goal)
 {

@@ -47,10 +47,6 @@ const lz_proposal *lz_hearing_rival(const lz_hearing *hearing, const lz_proposal
 
 const char *lz_hearing_say(lz_hearing *hearing, const lz_proposal *proposal);
 
-/// The latest decision of this kind that the replay saw choose the goal, or NULL.
-const lz_past_event *lz_hearing_decision(const lz_hearing *hearing, lz_decider_kind decider,
-                                         uint32_t goal);
-
 /// Binds the pattern's variables to the arguments that a wish for that very goal gives.
 lz_bindings lz_hearing_aim_at(const lz_hearing *hearing, const lz_wish *wish,
                               const lz_pattern *goal);

@@ -114,11 +114,9 @@ bool lz_recording_is_well(lz_recording *recording);
 
 void lz_recording_add_end(lz_recording *recording, uint32_t tick, const char *hash);
 
-/// Gives a stage that has not ticked the latest snapshot that is whole and from this very build, if
-/// there is one, or else the one that the take opens with. Returns false if the stage refuses it.
-bool lz_recording_restore(lz_recording *recording, lz_stage *stage);
-
-/// Likewise, for the latest that was taken when no more than `ticks` had run.
+/// Gives a stage that has not ticked the latest snapshot that is whole, from this very build and
+/// taken when no more than `ticks` had run, or else the one that the take opens with. Returns false
+/// if the stage refuses it.
 bool lz_recording_restore_by(lz_recording *recording, lz_stage *stage, uint32_t ticks);
 
 typedef enum lz_replayed {

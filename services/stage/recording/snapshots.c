@@ -90,11 +90,6 @@ static void read_parts(lz_recording *recording, int64_t tick, lz_text *bytes)
     sqlite3_finalize(parts);
 }
 
-bool lz_recording_restore(lz_recording *recording, lz_stage *stage)
-{
-    return lz_recording_restore_by(recording, stage, LZ_NONE);
-}
-
 bool lz_recording_restore_by(lz_recording *recording, lz_stage *stage, uint32_t ticks)
 {
     lz_scribe_settle(&recording->scribe);
