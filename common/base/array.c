@@ -62,7 +62,7 @@ uint32_t lz_ids_find(const lz_ids *ids, uint32_t id)
     return LZ_NONE;
 }
 
-static int compare_ids(const void *left, const void *right)
+int lz_ids_compare(const void *left, const void *right)
 {
     return lz_order(*(const uint32_t *)left, *(const uint32_t *)right);
 }
@@ -82,7 +82,7 @@ static void sort_by_insertion(lz_ids *ids)
 void lz_ids_sort_unique(lz_ids *ids)
 {
     if (ids->count > SHORT_LIST) {
-        LZ_SORT(ids, compare_ids);
+        LZ_SORT(ids, lz_ids_compare);
     } else {
         sort_by_insertion(ids);
     }

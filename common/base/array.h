@@ -73,6 +73,9 @@ static inline int lz_order(int64_t left, int64_t right)
     return (left > right) - (left < right);
 }
 
+/// Orders two uint32_t, for sorting and searching.
+int lz_ids_compare(const void *left, const void *right);
+
 /// Returns the first position of `id`, or LZ_NONE.
 uint32_t lz_ids_find(const lz_ids *ids, uint32_t id);
 

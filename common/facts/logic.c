@@ -113,3 +113,9 @@ void lz_condition_visit(const lz_condition *condition, lz_pattern_visitor *visit
         lz_test_visit(&condition->tests[i], visit, context);
     }
 }
+
+void lz_collect_predicate(void *predicates, const lz_pattern *pattern)
+{
+    lz_ids *ids = predicates;
+    LZ_PUSH(ids, lz_relation_predicate(pattern->head));
+}

@@ -129,3 +129,6 @@ typedef void lz_pattern_visitor(void *context, const lz_pattern *pattern);
 void lz_test_visit(const lz_test *test, lz_pattern_visitor *visit, void *context);
 void lz_expression_visit(const lz_expression *expression, lz_pattern_visitor *visit, void *context);
 void lz_condition_visit(const lz_condition *condition, lz_pattern_visitor *visit, void *context);
+
+/// A visitor that appends each pattern's predicate to an lz_ids.
+void lz_collect_predicate(void *predicates, const lz_pattern *pattern);

@@ -31,6 +31,11 @@ void lz_thought_notice(lz_thought *thought, uint32_t predicate)
     }
 }
 
+uint32_t lz_thought_after(const lz_thought *thought, uint32_t ms)
+{
+    return lz_tick_after(thought->tick, lz_ticks_in(ms, thought->setup->rate));
+}
+
 void lz_thought_wake_at(lz_thought *thought, uint32_t tick)
 {
     lz_character *character = thought->character;

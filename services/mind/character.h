@@ -91,6 +91,9 @@ lz_proposal lz_thought_aim(lz_thought *thought, lz_decider_kind decider, const l
 /// Notes that its beliefs in a predicate have changed.
 void lz_thought_notice(lz_thought *thought, uint32_t predicate);
 
+/// The tick that is so much story time from now.
+uint32_t lz_thought_after(const lz_thought *thought, uint32_t ms);
+
 /// Has the character think again at `tick`, or at the next tick if that has come already. The wish
 /// lasts until it next thinks, so each think restates it. The earliest wins; LZ_NONE is no wish.
 void lz_thought_wake_at(lz_thought *thought, uint32_t tick);

@@ -133,11 +133,6 @@ static uint32_t step(void *actor, uint32_t tick, lz_reader inbox, lz_outbox *out
     return due < chime ? due : chime;
 }
 
-static int compare_acts(const void *left, const void *right)
-{
-    return lz_order(((const lz_running *)left)->act.id, ((const lz_running *)right)->act.id);
-}
-
 static void snapshot(const void *actor, lz_words *words)
 {
     const lz_world *world = actor;
@@ -152,7 +147,7 @@ static void snapshot(const void *actor, lz_words *words)
     lz_words_put_ids(words, &world->repertoire);
     size_t size = world->acts.count * sizeof *world->acts.items;
     void *sorted = lz_copy_bytes(world->acts.items, size);
-    lz_array_sort(sorted, world->acts.count, sizeof *world->acts.items, compare_acts);
+    lz_array_sort(sorted, world->acts.count, sizeof *world->acts.items, lz_running_compare);
     lz_words_put(words, world->acts.count);
     lz_words_put_record(words, sorted, size);
     free(sorted);

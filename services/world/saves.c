@@ -70,11 +70,6 @@ static json_t *saved_draws(const lz_world *world)
     return draws;
 }
 
-static int compare_acts(const void *left, const void *right)
-{
-    return lz_order(((const lz_running *)left)->act.id, ((const lz_running *)right)->act.id);
-}
-
 // A client knows the id of its act before the world has read it.
 static json_t *saved_acts(const lz_world *world, lz_reader inbox)
 {
@@ -89,7 +84,7 @@ static json_t *saved_acts(const lz_world *world, lz_reader inbox)
             LZ_PUSH(&all, (lz_running){act, LZ_NONE});
         }
     }
-    LZ_SORT(&all, compare_acts);
+    LZ_SORT(&all, lz_running_compare);
     json_t *acts = json_array();
     for (uint32_t i = 0; i < all.count; i++) {
         const lz_running *each = &all.items[i];

@@ -43,6 +43,12 @@ typedef struct lz_running {
     lz_abroad abroad;
 } lz_running;
 
+/// Orders them by id, for sorting.
+static inline int lz_running_compare(const void *left, const void *right)
+{
+    return lz_order(((const lz_running *)left)->act.id, ((const lz_running *)right)->act.id);
+}
+
 typedef enum lz_journey_stage {
     LZ_JOURNEY_ASKING,      // It stands and waits for its mind's answer.
     LZ_JOURNEY_APPROACHING, // A door.

@@ -204,16 +204,10 @@ bool lz_read_pursues(lz_parser *parser)
     return lz_parser_stop(parser);
 }
 
-static void watch(void *context, const lz_pattern *pattern)
-{
-    lz_ids *predicates = context;
-    LZ_PUSH(predicates, lz_relation_predicate(pattern->head));
-}
-
 static lz_ids watched_by(const lz_condition *condition)
 {
     lz_ids predicates = {0};
-    lz_condition_visit(condition, watch, &predicates);
+    lz_condition_visit(condition, lz_collect_predicate, &predicates);
     lz_ids_sort_unique(&predicates);
     return predicates;
 }

@@ -55,15 +55,9 @@ bool lz_read_amount(lz_parser *parser, uint32_t most, uint32_t *amount)
     return true;
 }
 
-static void add_predicate_of(void *context, const lz_pattern *pattern)
-{
-    lz_ids *predicates = context;
-    LZ_PUSH(predicates, lz_relation_predicate(pattern->head));
-}
-
 void lz_add_tested(lz_ids *predicates, const lz_condition *condition)
 {
-    lz_condition_visit(condition, add_predicate_of, predicates);
+    lz_condition_visit(condition, lz_collect_predicate, predicates);
 }
 
 void lz_add_script_file(lz_parser *parser, const lz_source *source)

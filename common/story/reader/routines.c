@@ -165,21 +165,15 @@ static bool read_reduced(lz_parser *parser)
            lz_scope_require(parser, span, form_variables(form)) && lz_parser_stop(parser);
 }
 
-static void watch(void *context, const lz_pattern *pattern)
-{
-    lz_ids *predicates = context;
-    LZ_PUSH(predicates, lz_relation_predicate(pattern->head));
-}
-
 static void find_watches(lz_routine *routine)
 {
-    lz_condition_visit(&routine->lasts, watch, &routine->watches);
+    lz_condition_visit(&routine->lasts, lz_collect_predicate, &routine->watches);
     for (uint32_t i = 0; i < routine->bids.count; i++) {
-        lz_expression_visit(routine->bids.items[i].amount, watch, &routine->watches);
-        lz_condition_visit(&routine->bids.items[i].when, watch, &routine->watches);
+        lz_expression_visit(routine->bids.items[i].amount, lz_collect_predicate, &routine->watches);
+        lz_condition_visit(&routine->bids.items[i].when, lz_collect_predicate, &routine->watches);
     }
     for (uint32_t i = 0; i < routine->goals.count; i++) {
-        lz_condition_visit(&routine->goals.items[i].when, watch, &routine->watches);
+        lz_condition_visit(&routine->goals.items[i].when, lz_collect_predicate, &routine->watches);
     }
     lz_ids_sort_unique(&routine->watches);
 }

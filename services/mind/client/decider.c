@@ -12,11 +12,6 @@ static bool serves(const lz_story *story, const lz_role *role, lz_ids *watched)
     return false;
 }
 
-static uint32_t after(const lz_thought *thought, uint32_t ms)
-{
-    return lz_tick_after(thought->tick, lz_ticks_in(ms, thought->setup->rate));
-}
-
 // A goal that it has already goes on undisturbed.
 static lz_proposal proposal_for(lz_thought *thought, const lz_client_state *self,
                                 const lz_term *goal)
@@ -57,7 +52,7 @@ static void take_advice(lz_thought *thought, lz_client_state *self, lz_mail *mai
     self->cause = LZ_ASKED_AGAIN;
     uint32_t again_ms =
         advice.again_ms == LZ_NONE && advice.count == 0 ? self->deadline_ms : advice.again_ms;
-    self->due = again_ms != LZ_NONE ? after(thought, again_ms) : LZ_NONE;
+    self->due = again_ms != LZ_NONE ? lz_thought_after(thought, again_ms) : LZ_NONE;
     lz_text reason = {0};
     const char *given = lz_read_bytes(&mail->body, NULL);
     lz_text_add(&reason, given[0] != '\0' ? given : "a client decided so");
@@ -86,7 +81,7 @@ static void ask(lz_thought *thought, lz_client_state *self)
     uint32_t id = thought->character->id;
     self->question++;
     self->is_open = 1;
-    self->due = after(thought, self->deadline_ms);
+    self->due = lz_thought_after(thought, self->deadline_ms);
     bool has_goal = self->cause == LZ_ASKED_SUCCEEDED || self->cause == LZ_ASKED_FAILED;
     lz_event_send(thought->outbox, id,
                   &(lz_event){LZ_EVENT_QUESTION, id, self->question, self->cause,

@@ -135,7 +135,7 @@ static void ended(lz_thought *thought, void *state, uint32_t key, lz_status stat
     bool is_open = own->directive.status == LZ_STARTED;
     if (is_open && status == LZ_FAILED && ++own->tries < TRIES_MAX) {
         own->key = LZ_NONE;
-        own->not_before = lz_tick_after(thought->tick, lz_ticks_in(PAUSE_MS, thought->setup->rate));
+        own->not_before = lz_thought_after(thought, PAUSE_MS);
         return;
     }
     if (is_open) {

@@ -11,12 +11,6 @@ enum {
     COURSES_IN_A_THOUGHT = 8 // Each but the last has ended before it took a step.
 };
 
-static void watch(void *context, const lz_pattern *pattern)
-{
-    lz_ids *watched = context;
-    LZ_PUSH(watched, lz_relation_predicate(pattern->head));
-}
-
 static bool serves(const lz_story *story, const lz_role *role, lz_ids *watched)
 {
     const lz_psyche *psyche = lz_psyche_of(story, role);
@@ -28,7 +22,7 @@ static bool serves(const lz_story *story, const lz_role *role, lz_ids *watched)
         const lz_action *action = &story->actions.items[i];
         if (action->has_performer &&
             lz_kind_within(story, role->kind, action->signature.kinds[0])) {
-            lz_condition_visit(&action->needs, watch, watched);
+            lz_condition_visit(&action->needs, lz_collect_predicate, watched);
         }
     }
     for (uint32_t i = 0; i < psyche->modes.count; i++) {

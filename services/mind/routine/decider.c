@@ -21,11 +21,6 @@ static bool serves(const lz_story *story, const lz_role *role, lz_ids *watched)
     return role->routines.count > 0;
 }
 
-static uint32_t after_ms(const lz_thought *thought, uint32_t ms)
-{
-    return lz_tick_after(thought->tick, lz_ticks_in(ms, thought->setup->rate));
-}
-
 // A large crowd starts its day over several ticks.
 static void wake_up(const lz_thought *thought, lz_routines *self)
 {
@@ -58,7 +53,7 @@ static void conclude(lz_thought *thought, lz_routines *self, lz_errand *errand, 
         rest_ms = status == LZ_FAILED ? SETBACK_MS : 0;
     }
     if (rest_ms > 0) {
-        LZ_PUSH(&self->rests, (lz_rest){errand->routine, after_ms(thought, rest_ms)});
+        LZ_PUSH(&self->rests, (lz_rest){errand->routine, lz_thought_after(thought, rest_ms)});
     }
     clear(&self->day, errand);
 }
@@ -119,7 +114,7 @@ static const lz_proposal *note_company(const lz_thought *thought, lz_day *now,
     uint32_t before = now->company;
     now->company = newest != NULL ? newest->key + 1 : 0;
     if (now->company != before) {
-        now->bids_at = after_ms(thought, SETTLE_MS);
+        now->bids_at = lz_thought_after(thought, SETTLE_MS);
     } else if (newest != NULL && now->bids_at == LZ_NONE) {
         now->bids_at = thought->tick; // An older one may have gone, or what it demands has moved.
     }
@@ -140,7 +135,7 @@ static void leave(const lz_occasion *occasion, lz_routines *self, const lz_confl
     if (now->shelved.routine == 0) {
         now->shelved = now->current;
     }
-    now->bids_at = after_ms(thought, SETTLE_MS);
+    now->bids_at = lz_thought_after(thought, SETTLE_MS);
     clear(now, &now->current);
 }
 

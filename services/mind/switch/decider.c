@@ -111,17 +111,11 @@ bool lz_switch_allows_script(const lz_thought *thought, uint32_t script)
     return self == NULL || (self->off >> (FIRST_SCRIPT + script) & 1) == 0;
 }
 
-static void watch(void *context, const lz_pattern *pattern)
-{
-    lz_ids *watched = context;
-    LZ_PUSH(watched, lz_relation_predicate(pattern->head));
-}
-
 static bool serves(const lz_story *story, const lz_role *role, lz_ids *watched)
 {
     const lz_psyche *psyche = lz_psyche_of(story, role);
     for (uint32_t i = 0; i < psyche->shifts.count; i++) {
-        lz_condition_visit(&psyche->shifts.items[i].when, watch, watched);
+        lz_condition_visit(&psyche->shifts.items[i].when, lz_collect_predicate, watched);
     }
     return psyche->shifts.count > 0;
 }

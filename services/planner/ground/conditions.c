@@ -19,15 +19,10 @@ uint32_t lz_ground_add_proposition(lz_ground *ground, uint32_t atom)
     return proposition;
 }
 
-static int compare_literals(const void *left, const void *right)
-{
-    return lz_order(*(const uint32_t *)left, *(const uint32_t *)right);
-}
-
 void lz_ground_sort(uint32_t *literals, uint32_t count)
 {
     if (count > SHORT_LIST) {
-        lz_array_sort(literals, count, sizeof *literals, compare_literals);
+        lz_array_sort(literals, count, sizeof *literals, lz_ids_compare);
         return;
     }
     for (uint32_t i = 1; i < count; i++) {
