@@ -54,7 +54,7 @@ static json_t *ask_actor(lz_ensemble *ensemble, const lz_job *job, json_t *reque
     json_t *reply =
         type_of(ensemble, job->header.actor)
             ->answer(summon(ensemble, job->header.actor), job->header.character, request);
-    if (job->header.actor < LZ_STATEFUL_ACTORS && json_is_true(json_object_get(reply, "ok"))) {
+    if (job->header.actor < LZ_STATEFUL_ACTORS && lz_reply_is_ok(reply)) {
         json_object_set_new(reply, "tick", json_integer(job->header.tick));
     }
     return reply;

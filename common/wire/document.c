@@ -208,3 +208,32 @@ void lz_document_pack(const json_t *document, lz_text *out)
     msgpack_packer_init(&packer, out, lz_msgpack_write);
     pack(&packer, (json_t *)document); // Jansson's iterators are not const.
 }
+
+const char *lz_document_text(const json_t *map, const char *key)
+{
+    const char *text = json_string_value(json_object_get(map, key));
+    return text != NULL ? text : "";
+}
+
+json_t *lz_document_put_map(json_t *map, const char *key)
+{
+    json_t *inner = json_object();
+    json_object_set_new(map, key, inner);
+    return inner;
+}
+
+static int append(const char *bytes, size_t length, void *text)
+{
+    lz_text_add_bytes(text, bytes, length);
+    return 0;
+}
+
+void lz_document_write_json(const json_t *document, size_t flags, lz_text *out)
+{
+    json_dump_callback(document, append, out, flags);
+}
+
+bool lz_request_is(const json_t *request, const char *type)
+{
+    return strcmp(lz_document_text(request, "type"), type) == 0;
+}

@@ -33,3 +33,15 @@ const char *lz_msgpack_check(const void *bytes, size_t length);
 
 /// A msgpack-c writer that appends to an lz_text.
 int lz_msgpack_write(void *text, const char *bytes, size_t length);
+
+/// A map's string, or "" if it has none under that key.
+const char *lz_document_text(const json_t *map, const char *key);
+
+/// Puts an empty map under the key, and returns it.
+json_t *lz_document_put_map(json_t *map, const char *key);
+
+/// Appends the value as JSON, with Jansson's flags.
+void lz_document_write_json(const json_t *document, size_t flags, lz_text *out);
+
+/// The request may be any value, or NULL.
+bool lz_request_is(const json_t *request, const char *type);

@@ -33,3 +33,13 @@ json_t *lz_reply_diags(const lz_diags *diags)
     LZ_FREE(&text);
     return reply;
 }
+
+bool lz_reply_is_ok(const json_t *reply)
+{
+    return json_is_true(json_object_get(reply, "ok"));
+}
+
+const char *lz_reply_message(const json_t *reply)
+{
+    return lz_document_text(json_object_get(reply, "error"), "message");
+}

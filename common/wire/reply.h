@@ -3,8 +3,7 @@
 #pragma once
 
 #include "base/diags.h"
-
-#include <jansson.h>
+#include "wire/document.h"
 
 /// A map with `ok` true, for the caller to add to.
 json_t *lz_reply_ok(void);
@@ -14,3 +13,9 @@ json_t *lz_reply_error(const char *code, const char *format, ...) LZ_PRINTF(2, 3
 
 /// The error `bad_input`, with the diagnostics as its message.
 json_t *lz_reply_diags(const lz_diags *diags);
+
+/// False for NULL too.
+bool lz_reply_is_ok(const json_t *reply);
+
+/// The message of a reply's error, or "". It belongs to the reply.
+const char *lz_reply_message(const json_t *reply);

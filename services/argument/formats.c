@@ -1,4 +1,5 @@
 #include "argument/report.h"
+#include "wire/document.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -178,16 +179,10 @@ json_t *lz_delp_reports_to_json(const lz_delp_report *reports, uint32_t count)
     return array;
 }
 
-static int append_json(const char *bytes, size_t length, void *out)
-{
-    lz_text_add_bytes(out, bytes, length);
-    return 0;
-}
-
 void lz_delp_write_json(const lz_delp_report *reports, uint32_t count, lz_text *out)
 {
     json_t *array = lz_delp_reports_to_json(reports, count);
-    json_dump_callback(array, append_json, out, JSON_INDENT(2));
+    lz_document_write_json(array, JSON_INDENT(2), out);
     json_decref(array);
     lz_text_add(out, "\n");
 }

@@ -209,9 +209,8 @@ static void fill_status(void *context, json_t *reply)
 
 json_t *lz_playback_answer(lz_playback *playback, const json_t *request)
 {
-    const char *type = json_string_value(json_object_get(request, "type"));
     if (playback->stage == NULL || lz_request_is_input(request) ||
-        (type != NULL && strcmp(type, "statistics") == 0)) {
+        lz_request_is(request, "statistics")) {
         return lz_reply_error("forbidden",
                               "a recording can be looked at, but that needs a live run");
     }

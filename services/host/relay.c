@@ -71,8 +71,7 @@ static json_t *unpack_last(lz_parcel *parcel)
 static ticket ticket_for(lz_parcel *parcel)
 {
     json_t *request = unpack_last(parcel);
-    const char *type = json_string_value(json_object_get(request, "type"));
-    bool is_status = type != NULL && strcmp(type, "status") == 0;
+    bool is_status = lz_request_is(request, "status");
     json_decref(request);
     return is_status ? TICKET_STATUS : TICKET_PLAIN;
 }

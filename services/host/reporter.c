@@ -10,16 +10,10 @@ bool lz_reporter_open(lz_reporter *reporter, const lz_production *production, FI
     return lz_trace_file_open(&reporter->trace, trace_path, carries_on, diags);
 }
 
-static int append(const char *bytes, size_t length, void *text)
-{
-    lz_text_add_bytes(text, bytes, length);
-    return 0;
-}
-
 static void add_line(lz_text *lines, const lz_story *story, uint32_t tick, const lz_event *event)
 {
     json_t *map = lz_describe_event(story, tick, event);
-    json_dump_callback(map, append, lines, JSON_REAL_PRECISION(10));
+    lz_document_write_json(map, JSON_REAL_PRECISION(10), lines);
     json_decref(map);
     lz_text_add(lines, "\n");
 }

@@ -594,10 +594,8 @@ static void load(void *actor, lz_loading *loading)
 static json_t *answer(void *actor, uint32_t character, const json_t *request)
 {
     lz_thought thought = lz_mind_thought(actor, character);
-    const char *type = json_string_value(json_object_get(request, "type"));
-    return type != NULL && strcmp(type, "memory") == 0
-               ? lz_memory_describe(&thought)
-               : lz_beliefs_describe(thought.story, thought.character);
+    return lz_request_is(request, "memory") ? lz_memory_describe(&thought)
+                                            : lz_beliefs_describe(thought.story, thought.character);
 }
 
 const lz_actor_type lz_mind_actor = {prepare,  release, create, destroy, step,

@@ -301,8 +301,7 @@ static bool asks_for_status(lz_parcel *parcel)
     const char *problem = NULL;
     json_t *request = lz_document_unpack(lz_parcel_bytes(parcel, parcel->count - 1),
                                          lz_parcel_size(parcel, parcel->count - 1), &problem);
-    const char *type = json_string_value(json_object_get(request, "type"));
-    bool asks = type != NULL && strcmp(type, "status") == 0;
+    bool asks = lz_request_is(request, "status");
     json_decref(request);
     return asks;
 }

@@ -97,26 +97,19 @@ static void put(json_t *map, const char *key, uint64_t count)
     json_object_set_new(map, key, json_integer((json_int_t)count));
 }
 
-static json_t *put_map(json_t *map, const char *key)
-{
-    json_t *inner = json_object();
-    json_object_set_new(map, key, inner);
-    return inner;
-}
-
 static void describe_work(json_t *reply, const lz_meter_totals *totals)
 {
-    json_t *counts = put_map(reply, "counts");
+    json_t *counts = lz_document_put_map(reply, "counts");
     put(counts, "moves", totals->events[LZ_EVENT_MOVE]);
     put(counts, "percepts", totals->percepts);
     put(counts, "acts", totals->acts);
     put(counts, "arguments", totals->letters[LZ_MAIL_VERDICT]);
     put(counts, "plans", totals->letters[LZ_MAIL_PLAN]);
     put(counts, "recalls", totals->tallies[LZ_TALLY_RECALLS]);
-    json_t *misses = put_map(reply, "cache_misses");
+    json_t *misses = lz_document_put_map(reply, "cache_misses");
     put(misses, "arguments", totals->tallies[LZ_TALLY_ARGUMENT_MISSES]);
     put(misses, "plans", totals->tallies[LZ_TALLY_PLAN_MISSES]);
-    json_t *events = put_map(reply, "events");
+    json_t *events = lz_document_put_map(reply, "events");
     for (lz_event_kind kind = 0; kind < LZ_EVENT_KINDS; kind++) {
         put(events, lz_event_kind_name(kind), totals->events[kind]);
     }
@@ -133,15 +126,15 @@ static void describe_costs(json_t *reply, const lz_meter_totals *totals)
     put(reply, "elapsed_us", (uint64_t)totals->elapsed_us);
     put(reply, "busy_us", (uint64_t)totals->busy_us);
     put(reply, "snapshots_us", (uint64_t)totals->snapshots_us);
-    json_t *services = put_map(reply, "services");
+    json_t *services = lz_document_put_map(reply, "services");
     for (lz_service service = LZ_WORLD; service < LZ_STAGE; service++) {
-        json_t *each = put_map(services, lz_service_name(service));
+        json_t *each = lz_document_put_map(services, lz_service_name(service));
         put(each, "waited_us", (uint64_t)totals->services[service].waited_us);
         put(each, "letters", totals->services[service].letters);
         put(each, "bytes", totals->services[service].words * sizeof(uint32_t));
     }
-    describe_traffic(put_map(reply, "bus"), &totals->bus);
-    describe_traffic(put_map(reply, "feed"), &totals->feed);
+    describe_traffic(lz_document_put_map(reply, "bus"), &totals->bus);
+    describe_traffic(lz_document_put_map(reply, "feed"), &totals->feed);
 }
 
 static json_t *list_tick_times(const lz_meter *meter, uint64_t since)

@@ -79,15 +79,13 @@ bool lz_request_is_input(const json_t *request)
 // Its number makes a step safe to repeat, and its real reply comes only after it is recorded.
 static bool is_step(const json_t *request)
 {
-    const char *type = json_string_value(json_object_get(request, "type"));
-    return type != NULL && strcmp(type, "step") == 0;
+    return lz_request_is(request, "step");
 }
 
 // An input that cannot be recorded never takes effect, as the run stops before its next tick.
 static json_t *record(const lz_desk *desk, const json_t *request, json_t *reply)
 {
-    if (desk->recording == NULL || !json_is_true(json_object_get(reply, "ok")) ||
-        !lz_request_is_input(request) ||
+    if (desk->recording == NULL || !lz_reply_is_ok(reply) || !lz_request_is_input(request) ||
         lz_recording_add_input(desk->recording, lz_stage_now(desk->stage), request,
                                is_step(request) ? NULL : reply)) {
         return reply;
@@ -125,7 +123,7 @@ json_t *lz_on_input(const lz_desk *desk, const json_t *request)
 // A step's reply waits for its ticks.
 static json_t *await_step(const lz_desk *desk, json_t *reply, lz_job_header *errand)
 {
-    if (!json_is_true(json_object_get(reply, "ok")) || !lz_stage_owes_tick(desk->stage)) {
+    if (!lz_reply_is_ok(reply) || !lz_stage_owes_tick(desk->stage)) {
         return reply;
     }
     json_decref(reply);

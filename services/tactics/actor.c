@@ -350,9 +350,7 @@ static json_t *list_nodes(const lz_troupe *troupe, uint32_t character)
 static json_t *answer(void *state, uint32_t character, const json_t *request)
 {
     const tactics *actor = state;
-    const char *type = json_string_value(json_object_get(request, "type"));
-    if (type == NULL || strcmp(type, "tree") != 0 ||
-        lz_story_role(actor->story, character) == NULL) {
+    if (!lz_request_is(request, "tree") || lz_story_role(actor->story, character) == NULL) {
         return lz_reply_error("bad_request", "'tree' needs a 'character' that has a mind");
     }
     lz_text tree = {0};

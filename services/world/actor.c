@@ -181,9 +181,8 @@ static json_t *answer(void *actor, uint32_t character, const json_t *request)
     lz_world now = *(const lz_world *)actor;
     now.tick = (uint32_t)json_integer_value(json_object_get(request, "tick"));
     now.tick -= now.tick > 0;
-    return strcmp(json_string_value(json_object_get(request, "type")), "view") == 0
-               ? lz_world_describe_view(&now, request)
-               : lz_world_describe_state(&now, request);
+    return lz_request_is(request, "view") ? lz_world_describe_view(&now, request)
+                                          : lz_world_describe_state(&now, request);
 }
 
 const lz_actor_type lz_world_actor = {.create = create,

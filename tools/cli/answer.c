@@ -6,14 +6,14 @@
 
 lz_exit lz_answer_show(const lz_arguments *arguments, json_t *reply, lz_text *text)
 {
-    lz_exit status = json_is_true(json_object_get(reply, "ok")) ? LZ_EXIT_DONE : LZ_EXIT_BAD_INPUT;
+    lz_exit status = lz_reply_is_ok(reply) ? LZ_EXIT_DONE : LZ_EXIT_BAD_INPUT;
     if (lz_flag_text(arguments, "json") != NULL) {
         json_dumpf(reply, stdout, 0);
         putchar('\n');
     } else if (status == LZ_EXIT_DONE) {
         fputs(lz_text_string(text), stdout);
     } else {
-        lz_command_error("%s", lz_client_text(json_object_get(reply, "error"), "message"));
+        lz_command_error("%s", lz_reply_message(reply));
     }
     json_decref(reply);
     LZ_FREE(text);

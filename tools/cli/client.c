@@ -2,12 +2,6 @@
 
 #include <stdio.h>
 
-const char *lz_client_text(const json_t *map, const char *key)
-{
-    const char *text = json_string_value(json_object_get(map, key));
-    return text != NULL ? text : "";
-}
-
 bool lz_client_key(const lz_arguments *arguments, lz_key *key, lz_diags *diags)
 {
     const char *path = lz_flag_text(arguments, "key");
@@ -51,15 +45,14 @@ static json_t *exchange(const lz_arguments *arguments, lz_connection *connection
 
 static void report_refusal(const json_t *reply, lz_diags *diags)
 {
-    lz_diags_error(diags, (lz_span){0}, "%s",
-                   lz_client_text(json_object_get(reply, "error"), "message"));
+    lz_diags_error(diags, (lz_span){0}, "%s", lz_reply_message(reply));
 }
 
 json_t *lz_client_call(const lz_arguments *arguments, lz_connection *connection, json_t *request,
                        lz_diags *diags)
 {
     json_t *reply = exchange(arguments, connection, request, diags);
-    if (reply != NULL && !json_is_true(json_object_get(reply, "ok"))) {
+    if (reply != NULL && !lz_reply_is_ok(reply)) {
         report_refusal(reply, diags);
         json_decref(reply);
         return NULL;
@@ -76,7 +69,7 @@ lz_exit lz_client_ask(const lz_arguments *arguments, json_t *request,
                         ? exchange(arguments, &connection, json_incref(request), &diags)
                         : NULL;
     lz_connection_close(&connection);
-    bool ok = json_is_true(json_object_get(reply, "ok"));
+    bool ok = lz_reply_is_ok(reply);
     if (reply != NULL && lz_flag_text(arguments, "json") != NULL) {
         json_dumpf(reply, stdout, JSON_ENCODE_ANY);
         putchar('\n');

@@ -3,8 +3,7 @@
 
 #include "bus/connection.h"
 #include "command.h"
-
-#include <jansson.h>
+#include "wire/reply.h"
 
 // clang-format off
 #define LZ_KEY_FLAG {"key", "FILE", "The .key file for a secured cluster (default $LAZZI_KEY)"}
@@ -32,6 +31,3 @@ json_t *lz_client_value(const char *word);
 /// error's message, else with `print`.
 lz_exit lz_client_ask(const lz_arguments *arguments, json_t *request,
                       void (*print)(const json_t *reply));
-
-/// A map's string, or "" if it has none under that key.
-const char *lz_client_text(const json_t *map, const char *key);

@@ -127,8 +127,10 @@ static bool *find_failing_acts(const lz_arguments *arguments, const lz_abl_libra
             act++;
         }
         if (act == lz_abl_act_count(library)) {
-            fprintf(stderr, "lazzi: warning: --fail names '%s', which is not an act\n",
-                    flag->value);
+            lz_diags diags = {0};
+            lz_diags_warning(&diags, (lz_span){0}, "--fail names '%s', which is not an act",
+                             flag->value);
+            lz_command_report(&diags);
         }
         fails[act] = true;
     }

@@ -13,7 +13,7 @@ static bool choose_character(lz_seat *seat, const char *wanted, lz_diags *diags)
     const json_t *objects = json_object_get(seat->story, "objects");
     lz_text played = {0};
     for (size_t i = 0; i < json_array_size(objects); i++) {
-        const char *name = lz_client_text(json_array_get(objects, i), "name");
+        const char *name = lz_document_text(json_array_get(objects, i), "name");
         if (json_is_true(json_object_get(json_array_get(objects, i), "played"))) {
             lz_text_printf(&played, " %s", name);
             bool fits = seat->character == NULL && (wanted == NULL || strcmp(name, wanted) == 0);
@@ -55,7 +55,7 @@ static void sit_down(const lz_arguments *arguments, lz_seat *seat, lz_diags *dia
         json_decref(topics);
         seat->rate = json_integer_value(json_object_get(status, "rate"));
         seat->rate += seat->rate == 0;
-        lz_readable_text(&seat->out, lz_client_text(seat->story, "title"));
+        lz_readable_text(&seat->out, lz_document_text(seat->story, "title"));
         lz_text_printf(&seat->out,
                        "\nYou are %s. Tab completes, and /help lists what you can do.\n",
                        seat->character);

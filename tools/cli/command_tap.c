@@ -52,7 +52,7 @@ static void follow(const lz_arguments *arguments, void *feed, int stop_signal)
     for (bool goes_on = true; goes_on && zmq_poll(items, 2, -1) >= 0 && items[0].revents == 0;) {
         json_t *event = lz_message_take(feed);
         if (event != NULL) {
-            goes_on = strcmp(lz_client_text(event, "kind"), "end") != 0;
+            goes_on = strcmp(lz_document_text(event, "kind"), "end") != 0;
             goes_on &= show(arguments, "", event);
         }
     }

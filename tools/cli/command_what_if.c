@@ -1,6 +1,7 @@
 #include "answer.h"
 #include "commands.h"
 #include "host/why/what_if.h"
+#include "wire/reply.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -74,7 +75,7 @@ static lz_exit run(const lz_arguments *arguments)
     if (read_flags(arguments, &supposition, &lines)) {
         json_t *reply = lz_what_if(arguments->operands.items[0], &supposition);
         lz_text text = {0};
-        if (json_is_true(json_object_get(reply, "ok"))) {
+        if (lz_reply_is_ok(reply)) {
             lz_what_if_write(&text, reply, lines);
         }
         status = lz_answer_show(arguments, reply, &text);

@@ -51,9 +51,9 @@ static void print_beliefs(const json_t *reply)
     printf("%-50s %8s  SOURCE\n", "BELIEF", "TICK");
     for (size_t i = 0; i < json_array_size(beliefs); i++) {
         const json_t *belief = json_array_get(beliefs, i);
-        const char *from = lz_client_text(belief, "from");
-        printf("%-50s %8lld  %s%s%s\n", lz_client_text(belief, "fact"), number_in(belief, "tick"),
-               lz_client_text(belief, "source"), from[0] != '\0' ? ", from " : "", from);
+        const char *from = lz_document_text(belief, "from");
+        printf("%-50s %8lld  %s%s%s\n", lz_document_text(belief, "fact"), number_in(belief, "tick"),
+               lz_document_text(belief, "source"), from[0] != '\0' ? ", from " : "", from);
     }
 }
 
@@ -78,8 +78,8 @@ static void print_strengths(const char *heading, const json_t *list, const char 
 {
     for (size_t i = 0; i < json_array_size(list); i++) {
         const json_t *item = json_array_get(list, i);
-        const char *status = lz_client_text(item, "status");
-        printf("%-11s %-30s %.3f%s%s\n", heading, lz_client_text(item, key),
+        const char *status = lz_document_text(item, "status");
+        printf("%-11s %-30s %.3f%s%s\n", heading, lz_document_text(item, key),
                json_number_value(json_object_get(item, "strength")), status[0] != '\0' ? "  " : "",
                status);
     }
@@ -98,14 +98,15 @@ static void print_memory(const json_t *reply)
     const json_t *learnt = json_object_get(reply, "learnt");
     for (size_t i = 0; i < json_array_size(learnt); i++) {
         const json_t *scene = json_array_get(learnt, i);
-        printf("%-11s %-30s %s\n", "learnt", lz_client_text(scene, "scene"),
-               lz_client_text(scene, "status"));
+        printf("%-11s %-30s %s\n", "learnt", lz_document_text(scene, "scene"),
+               lz_document_text(scene, "status"));
     }
     const json_t *tried = json_object_get(reply, "tried");
     for (size_t i = 0; i < json_array_size(tried); i++) {
         const json_t *way = json_array_get(tried, i);
-        printf("%-11s %-30s worked %lld, failed %lld since\n", "tried", lz_client_text(way, "way"),
-               number_in(way, "successes"), number_in(way, "setbacks"));
+        printf("%-11s %-30s worked %lld, failed %lld since\n", "tried",
+               lz_document_text(way, "way"), number_in(way, "successes"),
+               number_in(way, "setbacks"));
     }
 }
 
@@ -128,7 +129,7 @@ const lz_command lz_command_memory = {
 
 static void print_tree(const json_t *reply)
 {
-    fputs(lz_client_text(reply, "tree"), stdout);
+    fputs(lz_document_text(reply, "tree"), stdout);
 }
 
 static lz_exit run_tree(const lz_arguments *arguments)

@@ -45,7 +45,7 @@ static json_t *grow(const json_t *files)
 
 json_t *lz_foresight_answer(lz_foresight *foresight, json_t *files)
 {
-    if (!json_is_true(json_object_get(files, "ok"))) {
+    if (!lz_reply_is_ok(files)) {
         return files;
     }
     pthread_mutex_lock(&foresight->lock);

@@ -53,12 +53,11 @@ static json_t *answer(lz_inspector *self, const json_t *request, uint32_t tick, 
     if (!seek(past, tick < length ? tick : length, diags)) {
         return NULL;
     }
-    const char *type = json_string_value(json_object_get(request, "type"));
-    if (type != NULL && strcmp(type, "since") == 0) {
+    if (lz_request_is(request, "since")) {
         return lz_backlog_answer(&past->events, past->playback->play->story, NULL, request);
     }
     json_t *reply = lz_playback_answer(past->playback, request);
-    if (type != NULL && strcmp(type, "status") == 0) {
+    if (lz_request_is(request, "status")) {
         json_object_update_new(reply, json_pack("{sIsbsb}", "tick", (json_int_t)length, "finished",
                                                 true, "has_past", true));
     }

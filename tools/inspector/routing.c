@@ -9,12 +9,6 @@ enum {
     REPLAY_PATIENCE_MS = 120000
 };
 
-static bool is_a(const json_t *request, const char *wanted)
-{
-    const char *type = json_string_value(json_object_get(request, "type"));
-    return type != NULL && strcmp(type, wanted) == 0;
-}
-
 bool lz_inspector_only_reads(const json_t *request)
 {
     static const char *const types[] = {
@@ -23,7 +17,7 @@ bool lz_inspector_only_reads(const json_t *request)
         "memory", "tree",       "mind",  "why",        "why_not",    "contingencies"};
     bool reads = false;
     for (size_t i = 0; i < LZ_COUNT(types); i++) {
-        reads |= is_a(request, types[i]);
+        reads |= lz_request_is(request, types[i]);
     }
     return reads;
 }
@@ -44,7 +38,7 @@ static json_t *ask_cluster(lz_inspector *self, json_t *request)
         connection = self->idle.items[--self->idle.count];
     }
     pthread_mutex_unlock(&self->lock);
-    bool replays = is_a(request, "why") || is_a(request, "why_not");
+    bool replays = lz_request_is(request, "why") || lz_request_is(request, "why_not");
     json_t *reply = NULL;
     if (connection.context != NULL ||
         lz_connection_open(&connection, self->endpoint, &self->key, &diags)) {
@@ -91,7 +85,7 @@ static void take_in_status(lz_inspector *self, json_t *status)
 
 json_t *lz_inspector_answer(lz_inspector *self, json_t *request, uint32_t tick)
 {
-    if (is_a(request, "contingencies")) {
+    if (lz_request_is(request, "contingencies")) {
         json_t *wanted = json_pack("{ss}", "type", "files");
         json_t *files = lz_inspector_answer(self, wanted, LZ_NONE);
         json_decref(wanted);
@@ -105,7 +99,7 @@ json_t *lz_inspector_answer(lz_inspector *self, json_t *request, uint32_t tick)
     json_t *reply = NULL;
     if (is_live && tick == LZ_NONE) {
         reply = ask_cluster(self, request);
-        if (is_a(request, "status") && json_is_true(json_object_get(reply, "ok"))) {
+        if (lz_request_is(request, "status") && lz_reply_is_ok(reply)) {
             take_in_status(self, reply);
         }
     } else if (path.count == 0) {

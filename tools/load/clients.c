@@ -7,6 +7,7 @@
 #include "load/figures.h"
 #include "load/receipts.h"
 #include "load/stopwatch.h"
+#include "wire/reply.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -71,7 +72,7 @@ bool lz_clients_make_room(uint32_t count, lz_diags *diags)
 static void take_replies(lz_clients *self, client *each)
 {
     for (json_t *reply; (reply = lz_message_take(each->requests)) != NULL; json_decref(reply)) {
-        self->refused += !json_is_true(json_object_get(reply, "ok"));
+        self->refused += !lz_reply_is_ok(reply);
         if (each->sent_us.count > 0) {
             lz_stopwatch_reply(&self->stopwatch, reply, each->sent_us.items[0], lz_clock_us());
             LZ_REMOVE(&each->sent_us, 0);

@@ -57,13 +57,6 @@ void lz_figure_put_count(json_t *map, const char *key, int64_t count)
     json_object_set_new(map, key, json_integer(count));
 }
 
-json_t *lz_figure_put_map(json_t *map, const char *key)
-{
-    json_t *inner = json_object();
-    json_object_set_new(map, key, inner);
-    return inner;
-}
-
 const json_t *lz_figure_find(const json_t *map, const char *path)
 {
     while (*path != '\0') {

@@ -25,9 +25,6 @@ double lz_figures_slope(const lz_xy *points, uint32_t count);
 void lz_figure_put(json_t *map, const char *key, double value);
 void lz_figure_put_count(json_t *map, const char *key, int64_t count);
 
-/// Adds an empty map under `key`, and returns it borrowed.
-json_t *lz_figure_put_map(json_t *map, const char *key);
-
 /// What lies at a path of keys such as "tick_ms.p99", or NULL.
 const json_t *lz_figure_find(const json_t *map, const char *path);
 

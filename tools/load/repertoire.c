@@ -40,9 +40,7 @@ bool lz_repertoire_add_act(lz_repertoire *repertoire, const lz_story *story, con
     json_array_append_new(repertoire->acts, request);
     json_t *refusal = lz_request_read_act(&(lz_desk){story}, request, &(lz_term){0});
     if (refusal != NULL) {
-        lz_diags_error(
-            diags, (lz_span){0}, "--do '%s': %s", call,
-            json_string_value(json_object_get(json_object_get(refusal, "error"), "message")));
+        lz_diags_error(diags, (lz_span){0}, "--do '%s': %s", call, lz_reply_message(refusal));
     }
     json_decref(refusal);
     return refusal == NULL;

@@ -1,6 +1,7 @@
 #include "load/report.h"
 
 #include "bus/roster.h"
+#include "wire/document.h"
 
 #include <math.h>
 #include <stdbool.h>
@@ -95,13 +96,13 @@ static void put_work(const lz_measurement *measurement, json_t *report, double m
 {
     double seconds = seconds_of(measurement);
     double story_seconds = lz_measurement_gain(measurement, "ticks") / measurement->rate;
-    put_rates(measurement, lz_figure_put_map(report, "per_second"), "counts", seconds);
-    put_rates(measurement, lz_figure_put_map(report, "per_character_second"), "counts",
+    put_rates(measurement, lz_document_put_map(report, "per_second"), "counts", seconds);
+    put_rates(measurement, lz_document_put_map(report, "per_character_second"), "counts",
               story_seconds * minds);
-    put_rates(measurement, lz_figure_put_map(report, "events_per_second"), "events", seconds);
-    put_rates(measurement, lz_figure_put_map(report, "bus_per_second"), "bus", seconds);
-    put_rates(measurement, lz_figure_put_map(report, "feed_per_second"), "feed", seconds);
-    json_t *hits = lz_figure_put_map(report, "cache_hit_rate");
+    put_rates(measurement, lz_document_put_map(report, "events_per_second"), "events", seconds);
+    put_rates(measurement, lz_document_put_map(report, "bus_per_second"), "bus", seconds);
+    put_rates(measurement, lz_document_put_map(report, "feed_per_second"), "feed", seconds);
+    json_t *hits = lz_document_put_map(report, "cache_hit_rate");
     const char *key;
     json_t *total;
     json_object_foreach(json_object_get(measurement->last.statistics, "cache_misses"), key, total)
@@ -114,7 +115,7 @@ static void put_work(const lz_measurement *measurement, json_t *report, double m
 
 static json_t *put_service(const lz_measurement *measurement, json_t *services, int service)
 {
-    json_t *each = lz_figure_put_map(
+    json_t *each = lz_document_put_map(
         services, service == LZ_LAUNCHER ? "launcher" : lz_service_name((lz_service)service));
     lz_figure_put_count(each, "processes", measurement->processes[service]);
     if (measurement->processes[service] > 0) {
@@ -127,7 +128,7 @@ static json_t *put_service(const lz_measurement *measurement, json_t *services, 
 // The stage's share is whatever part of the tick it did not spend waiting for an actor.
 static void put_services(const lz_measurement *measurement, json_t *report)
 {
-    json_t *services = lz_figure_put_map(report, "services");
+    json_t *services = lz_document_put_map(report, "services");
     double seconds = seconds_of(measurement);
     double busy_us = lz_measurement_gain(measurement, "busy_us");
     double snapshots = lz_measurement_gain(measurement, "snapshots_us") / busy_us;

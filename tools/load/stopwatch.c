@@ -1,15 +1,10 @@
 #include "load/stopwatch.h"
 
 #include "load/figures.h"
+#include "wire/document.h"
 
 #include <ctype.h>
 #include <string.h>
-
-static const char *text_at(const json_t *map, const char *key)
-{
-    const char *text = json_string_value(json_object_get(map, key));
-    return text != NULL ? text : "";
-}
 
 static uint32_t act_named_by(lz_stopwatch *watch, const json_t *message)
 {
@@ -40,14 +35,14 @@ void lz_stopwatch_reply(lz_stopwatch *watch, const json_t *reply, int64_t sent_u
 
 static void on_action(lz_stopwatch *watch, const json_t *event, uint32_t tick, int64_t now_us)
 {
-    const char *actor = text_at(event, "actor");
+    const char *actor = lz_document_text(event, "actor");
     uint32_t performer = lz_symbols_find(&watch->performers, actor, strlen(actor));
     if (performer == LZ_NONE) {
         return;
     }
     uint32_t index = act_named_by(watch, event);
     lz_timed_act *act = &watch->acts.items[index];
-    const char *status = text_at(event, "status");
+    const char *status = lz_document_text(event, "status");
     if (strcmp(status, "started") == 0) {
         act->started_us = now_us;
         act->start_tick = tick;
@@ -76,7 +71,7 @@ static bool mentions(const char *text, const char *name)
 // Another character learns something from the performer, or decides something because of it.
 static bool is_reaction(const json_t *event, const char *performer)
 {
-    if (performer[0] == '\0' || strcmp(text_at(event, "actor"), performer) == 0) {
+    if (performer[0] == '\0' || strcmp(lz_document_text(event, "actor"), performer) == 0) {
         return false;
     }
     const json_t *reasons = json_object_get(event, "reasons");
@@ -86,13 +81,13 @@ static bool is_reaction(const json_t *event, const char *performer)
             return true;
         }
     }
-    return strcmp(text_at(event, "from"), performer) == 0;
+    return strcmp(lz_document_text(event, "from"), performer) == 0;
 }
 
 void lz_stopwatch_event(lz_stopwatch *watch, const json_t *event, int64_t now_us)
 {
     uint32_t tick = (uint32_t)json_integer_value(json_object_get(event, "tick"));
-    if (strcmp(text_at(event, "kind"), "action") == 0) {
+    if (strcmp(lz_document_text(event, "kind"), "action") == 0) {
         on_action(watch, event, tick, now_us);
         return;
     }

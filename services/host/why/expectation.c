@@ -165,7 +165,7 @@ static void add_answer(postmortem *self, const lz_query *query, json_t *answers)
     playback->onlooker = lz_dossier_onlooker(&dossier);
     lz_playback_seek(playback, self->tick + 1, 0, &unheard);
     json_t *reply = lz_dossier_answer(&dossier, self->tick, query);
-    if (json_is_true(json_object_get(reply, "ok"))) {
+    if (lz_reply_is_ok(reply)) {
         json_array_append(answers, reply);
     }
     json_decref(reply);

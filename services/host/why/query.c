@@ -308,7 +308,7 @@ json_t *lz_query_read(const lz_production *production, const lz_names *names, ui
         return lz_reply_error("bad_request",
                               "the story has no plot, and so no director; name a 'character'");
     }
-    if (strcmp(json_string_value(json_object_get(request, "type")), "why_not") == 0) {
+    if (lz_request_is(request, "why_not")) {
         return read_text(production, names, json_string_value(json_object_get(request, "goal")),
                          read_wish, query);
     }

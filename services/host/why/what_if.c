@@ -202,7 +202,7 @@ static json_t *add_input(branch *self, const json_t *request)
             ? lz_desk_answer(&(lz_desk){self->playback->play->story, self->playback->stage},
                              request, &errand)
             : NULL;
-    if (json_is_true(json_object_get(reply, "ok"))) {
+    if (lz_reply_is_ok(reply)) {
         json_decref(reply);
         return NULL;
     }
@@ -232,12 +232,6 @@ static json_t *suppose(branch *self, const lz_supposition *supposition)
     return error;
 }
 
-static const char *text_in(const json_t *map, const char *key)
-{
-    const char *text = json_string_value(json_object_get(map, key));
-    return text != NULL ? text : "";
-}
-
 static json_int_t number_in(const json_t *map, const char *key)
 {
     return json_integer_value(json_object_get(map, key));
@@ -248,11 +242,11 @@ static void list_unmatched(json_t *list, const json_t *own, const json_t *others
 {
     json_t *spare = json_object();
     for (size_t i = 0; i < json_array_size(others); i++) {
-        const char *text = text_in(json_array_get(others, i), "narration");
+        const char *text = lz_document_text(json_array_get(others, i), "narration");
         json_object_set_new(spare, text, json_integer(number_in(spare, text) + 1));
     }
     for (size_t i = 0; i < json_array_size(own) && json_array_size(list) < LISTED_MAX; i++) {
-        const char *text = text_in(json_array_get(own, i), "narration");
+        const char *text = lz_document_text(json_array_get(own, i), "narration");
         if (number_in(spare, text) > 0) {
             json_object_set_new(spare, text, json_integer(number_in(spare, text) - 1));
         } else {
@@ -352,7 +346,7 @@ json_t *lz_what_if(const char *path, const lz_supposition *supposition)
         reply = reply != NULL ? reply : compare(&was, &would, supposition, &diags);
     }
     for (uint32_t i = 0; i < would.omissions.count; i++) {
-        if (would.omissions.items[i].times == 0 && json_is_true(json_object_get(reply, "ok"))) {
+        if (would.omissions.items[i].times == 0 && lz_reply_is_ok(reply)) {
             json_t *error = lz_reply_error(
                 "bad_request", "no player, game or scenario does '%s' from tick %u to tick %lld",
                 supposition->drops.items[i], supposition->tick, number_in(reply, "until"));
@@ -370,7 +364,7 @@ json_t *lz_what_if(const char *path, const lz_supposition *supposition)
 
 static char sign_of(const json_t *item)
 {
-    return strcmp(text_in(item, "only"), "recorded") == 0 ? '-' : '+';
+    return strcmp(lz_document_text(item, "only"), "recorded") == 0 ? '-' : '+';
 }
 
 static void write_events(lz_text *out, const json_t *reply, size_t most)
@@ -381,7 +375,7 @@ static void write_events(lz_text *out, const json_t *reply, size_t most)
         const json_t *event = json_array_get(events, i);
         json_int_t tick = number_in(event, "tick");
         lz_text_printf(out, "%c%5lld.%llds  %s\n", sign_of(event), tick / rate,
-                       tick % rate * 10 / rate, text_in(event, "narration"));
+                       tick % rate * 10 / rate, lz_document_text(event, "narration"));
     }
     lz_text_add(out, json_array_size(events) > most ? "  ...and more; --top shows them.\n" : "");
 }
@@ -396,7 +390,7 @@ static void write_outcome(lz_text *out, const json_t *reply, size_t most)
         const json_t *act = json_array_get(acts, i);
         json_int_t recorded = number_in(act, "recorded");
         json_int_t changed = number_in(act, "changed");
-        lz_text_printf(out, "%c %s", recorded > changed ? '-' : '+', text_in(act, "act"));
+        lz_text_printf(out, "%c %s", recorded > changed ? '-' : '+', lz_document_text(act, "act"));
         if (recorded + changed > 1) {
             lz_text_printf(out, ": %lld time%s, not %lld", changed, changed == 1 ? "" : "s",
                            recorded);
@@ -408,10 +402,10 @@ static void write_outcome(lz_text *out, const json_t *reply, size_t most)
     }
     for (size_t i = 0; i < json_array_size(facts) && i < most; i++) {
         const json_t *fact = json_array_get(facts, i);
-        lz_text_printf(out, "%c %s\n", sign_of(fact), text_in(fact, "fact"));
+        lz_text_printf(out, "%c %s\n", sign_of(fact), lz_document_text(fact, "fact"));
     }
-    const char *was = text_in(endings, "recorded");
-    const char *would = text_in(endings, "changed");
+    const char *was = lz_document_text(endings, "recorded");
+    const char *would = lz_document_text(endings, "changed");
     if (strcmp(was, would) != 0) {
         lz_text_printf(out, "\nEnding:\n- %s\n+ %s\n", was[0] != '\0' ? was : "none yet",
                        would[0] != '\0' ? would : "none yet");

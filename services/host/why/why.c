@@ -14,15 +14,9 @@ enum {
     LEAD_MAX = 6000,
 };
 
-static bool is_of_type(const json_t *request, const char *wanted)
-{
-    const char *type = json_string_value(json_object_get(request, "type"));
-    return type != NULL && strcmp(type, wanted) == 0;
-}
-
 bool lz_why_is_asked(const json_t *request)
 {
-    return is_of_type(request, "why") || is_of_type(request, "why_not");
+    return lz_request_is(request, "why") || lz_request_is(request, "why_not");
 }
 
 // The tick that a run is about to begin counts as the last one that it ran.
@@ -150,7 +144,7 @@ static json_t *portray(lz_ensemble *ensemble, const lz_job_header *header)
 json_t *lz_why_present(lz_ensemble *ensemble, const lz_job_header *header, const json_t *request)
 {
     if (!lz_why_is_asked(request)) {
-        return is_of_type(request, "mind") ? portray(ensemble, header) : NULL;
+        return lz_request_is(request, "mind") ? portray(ensemble, header) : NULL;
     }
     uint32_t tick = 0;
     lz_query query;

@@ -20,8 +20,7 @@ static bool apply_input(const lz_story *story, lz_stage *stage, const char *text
     json_t *reply = lz_request_is_input(request)
                         ? lz_desk_answer(&(lz_desk){story, stage}, request, &errand)
                         : NULL;
-    bool taken =
-        json_is_true(json_object_get(reply, "ok")) || errand.kind == LZ_JOB_STEP || is_cut(request);
+    bool taken = lz_reply_is_ok(reply) || errand.kind == LZ_JOB_STEP || is_cut(request);
     json_decref(reply);
     json_decref(request);
     return taken;

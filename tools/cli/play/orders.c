@@ -28,9 +28,9 @@ static const char *word_at(const json_t *words, size_t index)
 static bool is_a(const lz_seat *seat, const json_t *object, const char *wanted)
 {
     const json_t *parents = json_object_get(seat->story, "kinds");
-    const char *kind = lz_client_text(object, "kind");
+    const char *kind = lz_document_text(object, "kind");
     while (kind[0] != '\0' && strcmp(kind, wanted) != 0) {
-        kind = lz_client_text(parents, kind);
+        kind = lz_document_text(parents, kind);
     }
     return kind[0] != '\0';
 }
@@ -45,7 +45,7 @@ static bool can_perform(const lz_seat *seat, const json_t *action)
 static void write_usage(lz_seat *seat, const json_t *action)
 {
     const json_t *kinds = json_object_get(action, "args");
-    lz_text_printf(&seat->out, "  %s", lz_client_text(action, "name"));
+    lz_text_printf(&seat->out, "  %s", lz_document_text(action, "name"));
     for (size_t i = 1; i < json_array_size(kinds); i++) {
         lz_text_printf(&seat->out, " <%s>", word_at(kinds, i));
     }
@@ -83,7 +83,7 @@ static void look(lz_seat *seat, const char *word)
     const json_t *beliefs = json_object_get(reply, "beliefs");
     uint32_t before = seat->out.count;
     for (size_t i = 0; i < json_array_size(beliefs); i++) {
-        const char *fact = lz_client_text(json_array_get(beliefs, i), "fact");
+        const char *fact = lz_document_text(json_array_get(beliefs, i), "fact");
         if (strstr(fact, word) != NULL) {
             lz_text_printf(&seat->out, "  %s\n", fact);
         }

@@ -21,8 +21,8 @@ json_t *lz_seat_ask(lz_seat *seat, json_t *request)
     json_t *reply = lz_connection_ask(&seat->connection, request, PATIENCE_MS, &diags);
     lz_diags_format(&diags, &seat->out);
     lz_diags_free(&diags);
-    if (reply != NULL && !json_is_true(json_object_get(reply, "ok"))) {
-        lz_readable_text(&seat->out, lz_client_text(json_object_get(reply, "error"), "message"));
+    if (reply != NULL && !lz_reply_is_ok(reply)) {
+        lz_readable_text(&seat->out, lz_reply_message(reply));
         lz_text_add(&seat->out, "\n");
         json_decref(reply);
         return NULL;
@@ -34,7 +34,7 @@ const json_t *lz_seat_find(const lz_seat *seat, const char *list, const char *na
 {
     const json_t *entries = json_object_get(seat->story, list);
     for (size_t i = 0; i < json_array_size(entries); i++) {
-        if (strcmp(lz_client_text(json_array_get(entries, i), "name"), name) == 0) {
+        if (strcmp(lz_document_text(json_array_get(entries, i), "name"), name) == 0) {
             return json_array_get(entries, i);
         }
     }
@@ -53,9 +53,9 @@ json_t *lz_seat_topics(const lz_seat *seat)
         if (json_is_true(json_object_get(object, "mind")) &&
             json_array_size(topics) < ACTORS_FOLLOWED_MAX) {
             json_array_append_new(topics,
-                                  json_sprintf("action/%s/", lz_client_text(object, "name")));
+                                  json_sprintf("action/%s/", lz_document_text(object, "name")));
             json_array_append_new(topics,
-                                  json_sprintf("speech/%s/", lz_client_text(object, "name")));
+                                  json_sprintf("speech/%s/", lz_document_text(object, "name")));
         }
     }
     if (!has_crowd) {
@@ -95,8 +95,8 @@ static uint32_t parameter_at(const json_t *action, const char *text)
 
 static void write_act(const lz_seat *seat, const json_t *event, lz_text *out)
 {
-    const json_t *action = lz_seat_find(seat, "actions", lz_client_text(event, "name"));
-    const char *text = lz_client_text(action, "text");
+    const json_t *action = lz_seat_find(seat, "actions", lz_document_text(event, "name"));
+    const char *text = lz_document_text(action, "text");
     if (text[0] == '\0') {
         lz_readable_call(out, event);
     }
@@ -113,10 +113,10 @@ static void write_act(const lz_seat *seat, const json_t *event, lz_text *out)
 
 static void tell_action(lz_seat *seat, const json_t *event, lz_text *out)
 {
-    const char *status = lz_client_text(event, "status");
-    const char *reason = lz_client_text(event, "reason");
+    const char *status = lz_document_text(event, "status");
+    const char *reason = lz_document_text(event, "reason");
     bool has_started = strcmp(status, "started") == 0;
-    bool is_own = strcmp(lz_client_text(event, "actor"), seat->character) == 0;
+    bool is_own = strcmp(lz_document_text(event, "actor"), seat->character) == 0;
     if (!has_started && json_integer_value(json_object_get(event, "id")) == seat->awaited) {
         seat->awaited = 0;
     }
@@ -131,16 +131,16 @@ static void tell_action(lz_seat *seat, const json_t *event, lz_text *out)
 
 static void tell(lz_seat *seat, const json_t *event, lz_text *out)
 {
-    const char *kind = lz_client_text(event, "kind");
+    const char *kind = lz_document_text(event, "kind");
     if (strcmp(kind, "action") == 0) {
         tell_action(seat, event, out);
     } else if (strcmp(kind, "speech") == 0) {
         write_name(seat, json_object_get(event, "actor"), out);
-        lz_text_printf(out, ": \"%s\"", lz_client_text(event, "text"));
+        lz_text_printf(out, ": \"%s\"", lz_document_text(event, "text"));
     } else if (strcmp(kind, "belief") == 0 && json_is_true(json_object_get(event, "holds"))) {
-        lz_text_printf(out, "You learn %s.", lz_client_text(event, "fact"));
+        lz_text_printf(out, "You learn %s.", lz_document_text(event, "fact"));
     } else if (strcmp(kind, "objective") == 0 &&
-               strcmp(lz_client_text(event, "status"), "started") == 0) {
+               strcmp(lz_document_text(event, "status"), "started") == 0) {
         lz_text_add(out, "Objective: ");
         lz_readable_call(out, event);
     } else if (strcmp(kind, "choice") == 0) {
@@ -148,7 +148,7 @@ static void tell(lz_seat *seat, const json_t *event, lz_text *out)
         lz_text_printf(out, " waits for its turn: /choose %lld",
                        json_integer_value(json_object_get(event, "id")));
     } else if (strcmp(kind, "ending") == 0) {
-        lz_text_printf(out, "The story reaches the ending '%s'.", lz_client_text(event, "name"));
+        lz_text_printf(out, "The story reaches the ending '%s'.", lz_document_text(event, "name"));
     } else if (strcmp(kind, "end") == 0) {
         lz_text_add(out, "The end.");
         seat->is_over = true;

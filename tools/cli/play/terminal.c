@@ -74,7 +74,7 @@ static void read_order(lz_seat *seat, lz_text *line, bool *has_ended)
 static void take_events(lz_seat *seat, void *feed, bool *is_subscribed)
 {
     for (json_t *event; (event = lz_message_take(feed)) != NULL; json_decref(event)) {
-        if (!*is_subscribed && strncmp(lz_client_text(event, "kind"), "end", 3) != 0) {
+        if (!*is_subscribed && strncmp(lz_document_text(event, "kind"), "end", 3) != 0) {
             lz_seat_catch_up(seat);
         }
         *is_subscribed = true;
