@@ -41,7 +41,8 @@ def children_cpu_s() -> float:
 def time_questions(recording: pathlib.Path, ticks: int, names: list[str]) -> None:
     dice = random.Random(1)
     moments = [0, ticks - 1, *(dice.randrange(ticks) for _ in range(QUESTIONS - 2))]
-    for command, goal in ("why", []), ("why-not", ["eat"]):
+    goals: dict[str, list[str]] = {"why": [], "why-not": ["eat"]}
+    for command, goal in goals.items():
         wall, cpu = [], []
         for tick in moments:
             began, used = time.monotonic(), children_cpu_s()

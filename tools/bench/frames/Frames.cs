@@ -2,6 +2,7 @@
 using System;
 using System.Collections.Generic;
 using System.Diagnostics;
+using System.IO;
 using System.Threading;
 using Lazzi;
 
@@ -9,6 +10,14 @@ internal static class Frames
 {
     private const int Characters = 500;
     private const int Rate = 60;
+
+    // How long this thread has waited for a core so far.
+    private static long QueuedUs(FileStream statistics, byte[] buffer)
+    {
+        statistics.Position = 0;
+        string line = System.Text.Encoding.ASCII.GetString(buffer, 0, statistics.Read(buffer, 0, buffer.Length));
+        return long.Parse(line.Split(' ')[1]) / 1000;
+    }
 
     private static void Main(string[] args)
     {
@@ -18,6 +27,8 @@ internal static class Frames
         var names = new string[Characters];
         var ending = new List<Act>[frames + 3 * Rate];
         var lines = new List<string>();
+        var statistics = new FileStream("/proc/thread-self/schedstat", FileMode.Open, FileAccess.Read, FileShare.Read, 1);
+        var buffer = new byte[128];
         int frame = 0;
         int acts = 0;
         for (int i = 0; i < ending.Length; i++)
@@ -32,6 +43,7 @@ internal static class Frames
         game.Refused += error => throw new InvalidOperationException(error.ToString());
         for (Stopwatch clock = Stopwatch.StartNew(); frame < frames; frame++)
         {
+            long queued = QueuedUs(statistics, buffer);
             TimeSpan began = clock.Elapsed;
             game.Update(1.0 / Rate);
             ending[frame].ForEach(act => act.Succeed());
@@ -39,7 +51,8 @@ internal static class Frames
             {
                 game.Perceive(names[i], names[(i + 1 + frame / Rate % 100) % Characters]);
             }
-            lines.Add($"> {(clock.Elapsed - began).Ticks / 10} {acts} {game.Tick}");
+            long spent = (clock.Elapsed - began).Ticks / 10;
+            lines.Add($"> {spent} {QueuedUs(statistics, buffer) - queued} {acts} {game.Tick}");
             Thread.Sleep((int)Math.Max(0, (frame + 1) * 1000L / Rate - clock.ElapsedMilliseconds));
         }
         lines.ForEach(Console.WriteLine);

@@ -34,10 +34,18 @@ func _on_act_started(act: Act) -> void:
 	_acts += 1
 
 
+# How long this thread has waited for a core so far.
+func _queued_us() -> int:
+	var file := File.new()
+	var _error := file.open("/proc/thread-self/schedstat", File.READ)
+	return int(int(file.get_line().split(" ")[1]) / 1000.0)
+
+
 func _idle(_delta: float) -> bool:
 	var frame := _lines.size()
 	var turn := int(frame / float(RATE)) % 100
 	_game.set_process(false)
+	var queued := _queued_us()
 	var began := OS.get_ticks_usec()
 	_game.update(1.0 / RATE)
 	for each in _ending[frame]:
@@ -45,7 +53,8 @@ func _idle(_delta: float) -> bool:
 	_ending[frame] = null
 	for index in range(frame % RATE, CHARACTERS, RATE):
 		_game.perceive(_names[index], [_names[(index + 1 + turn) % CHARACTERS]])
-	_lines.append("> %d %d %d" % [OS.get_ticks_usec() - began, _acts, _game.tick])
+	var spent := OS.get_ticks_usec() - began
+	_lines.append("> %d %d %d %d" % [spent, _queued_us() - queued, _acts, _game.tick])
 	if _lines.size() == _frames:
 		print(_lines.join("\n"))
 		quit()

@@ -3,8 +3,9 @@
 
 The game runs at 60 frames a second against a cluster at 10 ticks. All 500 start walking at once,
 each walk takes 1 to 3 seconds and brings another, and each character's sight changes once a second.
-A frame's work is the wall time of all its calls into the client. The first 3 seconds, in which the
-code is compiled and the crowd spawned, are reported apart.
+A frame's work is the wall time of all its calls into the client, less the time in which its thread
+waited for a core: on a small machine, the cluster takes it as a step is sent. The first 3 seconds,
+in which the code is compiled and the crowd spawned, are reported apart.
 
 Example: tools/bench/frames/measure.py --seconds 20
 """
@@ -45,6 +46,8 @@ def report(name: str, command: list[str], seconds: int) -> None:
     cpu_s = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
     rows = [[int(word) for word in line.split()[1:]]
             for line in output.splitlines() if line.startswith("> ")]
+    # A wait that is longer than the frame's calls came before or after them.
+    rows = [[spent - queued if queued < spent else spent, *rest] for spent, queued, *rest in rows]
     opening, steady = rows[:OPENING_S * RATE], rows[OPENING_S * RATE:]
     times = sorted(row[0] / 1000 for row in steady)
     print(f"{name}: median {times[len(times) // 2]:.2f} ms, "
