@@ -1,5 +1,6 @@
 // Plays stories through a real session, door, feed and recording, over a network that a seed fills
-// with faults. LAZZI_SLOW=1 runs 10,000 seeds, and LAZZI_SEED=N only that one.
+// with faults. LAZZI_SLOW=1 runs 10,000 seeds, and LAZZI_SEED=N only that one, or with
+// LAZZI_SEEDS so many from there.
 #include "bus/parcel.h"
 #include "host/session.h"
 #include "network.h"
@@ -164,7 +165,8 @@ static bool perform(trial *self, bool resumes)
         read_beliefs(self, true);
         uint32_t told = session->told;
         is_alive = lz_session_tick(session);
-        if (self->network != NULL && is_alive && session->told > told) {
+        // A kill at the tick's very end is noticed later, and counts towards the next.
+        if (self->network != NULL && self->network->dispatcher != NULL && session->told > told) {
             self->network->deaths = 0;
         }
         is_alive = is_alive && rest(self);
@@ -326,6 +328,8 @@ static void test_faults_leave_the_trace_the_feed_and_the_replies_unchanged(void 
     const char *only = getenv("LAZZI_SEED");
     uint64_t first = only != NULL ? strtoull(only, NULL, 10) : 0;
     uint64_t seeds = only != NULL ? 1 : getenv("LAZZI_SLOW") != NULL ? 10000 : 24;
+    const char *wanted = getenv("LAZZI_SEEDS");
+    seeds = wanted != NULL ? strtoull(wanted, NULL, 10) : seeds;
     uint64_t counts[FAULT_KINDS] = {0};
     int64_t recoveries = 0;
     for (size_t i = 0; i < LZ_COUNT(programmes); i++) {
