@@ -1,12 +1,13 @@
 // An epoch is a stretch of the run with one stage and one set of actors.
 #include "bus/clock.h"
+#include "host/footprint.h"
 #include "host/session.h"
 
 // Snapshots follow the work done, as that is what a recovery has to do again.
 enum {
-    SNAPSHOT_TICKS = 200, // So that they delay under one tick in a hundred,
+    SNAPSHOT_TICKS = 150, // So that they delay under one tick in a hundred,
     SNAPSHOT_WORK_MS = 250,
-    URGENT_WORK_MS = 4000, // unless the ticks are as slow as this.
+    URGENT_WORK_MS = 15000, // unless the ticks are as slow as this.
     OPENING_WORK_MS = 100, // The first tick may have built the director's tree.
 };
 
@@ -113,6 +114,9 @@ static bool take_snapshot(lz_session *self)
         if (!lz_session_recover(self)) {
             return false;
         }
+    }
+    if (self->dispatcher != NULL) {
+        lz_footprint_trim();
     }
     self->snapshot_tick = self->told;
     self->unsaved_work_us = 0;

@@ -10,6 +10,9 @@
 /// is for `main`, and not for a game that embeds the engine.
 void lz_footprint_limit(void);
 
+/// For a process that runs only this service: declines huge pages if they would gain it nothing.
+void lz_footprint_suit(lz_service service);
+
 /// Frees the parts of a worker's story that its service never reads.
 void lz_footprint_shed(lz_story *story, lz_service service);
 

@@ -1,5 +1,6 @@
 #include "client.h"
 #include "commands.h"
+#include "host/footprint.h"
 #include "host/worker.h"
 #include "run_flags.h"
 
@@ -53,6 +54,7 @@ static lz_exit serve(const lz_arguments *arguments)
             "mind, tactics, argument and planner",
             name);
     }
+    lz_footprint_suit(service);
     if (service == LZ_STAGE) {
         return serve_stage(arguments);
     }
