@@ -438,7 +438,7 @@ static void think(shard *self, lz_thought *thought)
     self->proposals.count = 0;
     lz_deeds_fade(thought);
     lz_senses_think(thought);
-    for (int decider = 0; decider < LZ_DECIDER_KINDS; decider++) {
+    for (lz_decider_kind decider = 0; decider < LZ_DECIDER_KINDS; decider++) {
         if (character->states[decider] != NULL) {
             lz_switch_think(thought, decider, &self->proposals);
         }

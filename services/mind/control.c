@@ -67,7 +67,7 @@ static void keep_those_that_fit(lz_proposals *proposals)
 
 static void fill_the_gaps(lz_thought *thought, lz_proposals *winners)
 {
-    for (int decider = 0; decider < LZ_DECIDER_KINDS; decider++) {
+    for (lz_decider_kind decider = 0; decider < LZ_DECIDER_KINDS; decider++) {
         void *state = thought->character->states[decider];
         if (state != NULL && lz_deciders[decider]->fill != NULL) {
             lz_switch_fill(thought, decider, winners);

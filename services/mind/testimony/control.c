@@ -175,7 +175,7 @@ static void tell_switch(lz_hearing *hearing, lz_decider_kind decider, lz_step *u
 static void ask_deciders(lz_hearing *hearing, const lz_wish *wish, lz_step *under)
 {
     const lz_character *character = hearing->thought.character;
-    for (int decider = LZ_DECIDER_KINDS; decider-- > 0;) {
+    for (lz_decider_kind decider = LZ_DECIDER_KINDS; decider-- > 0;) {
         if (character->states[decider] == NULL || testifiers[decider] == NULL) {
             continue;
         }

@@ -100,7 +100,7 @@ void lz_hearing_weigh(lz_hearing *hearing)
     thought.character = &copy;
     thought.view.own = &copy.beliefs;
     lz_proposals made = {0};
-    for (int decider = 0; decider < LZ_DECIDER_KINDS; decider++) {
+    for (lz_decider_kind decider = 0; decider < LZ_DECIDER_KINDS; decider++) {
         if (copy.states[decider] != NULL && decider != LZ_DECIDER_EMOTION &&
             decider != LZ_DECIDER_SWITCH) {
             lz_switch_think(&thought, decider, &made);

@@ -142,7 +142,7 @@ void lz_report_write(const lz_report *report, uint32_t top, lz_text *out)
     const char *title = story_of(report)->title;
     lz_text_printf(out, "%s%s%u run%s from seed %" PRIu64 "\n", title, *title != '\0' ? ": " : "",
                    expedition->runs, expedition->runs == 1 ? "" : "s", expedition->setup.seed);
-    for (int kind = 0; kind < LZ_FOUND_KINDS; kind++) {
+    for (lz_finding_kind kind = 0; kind < LZ_FOUND_KINDS; kind++) {
         write_kind(out, report, kind, top);
     }
     lz_text list = {0};
