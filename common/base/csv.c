@@ -11,12 +11,16 @@ static bool looks_like_formula(const char *text)
 lz_csv lz_csv_start(const lz_source *source)
 {
     const char *text = source->text;
-    if (strncmp(text, "sep=", 4) == 0 && text[4] != '\0' && text[5] == '\n') {
-        return (lz_csv){source, 6, text[4]};
-    }
+    bool is_named = strncmp(text, "sep=", 4) == 0 && text[4] != '\0' && text[5] == '\n';
+    lz_csv csv = {source, is_named ? 6 : 0, (char)(is_named ? text[4] : ',')};
+    text += csv.offset;
     text += strspn(text, " \n");
-    char first = text[strcspn(text, ",;\t\n")];
-    return (lz_csv){source, 0, (char)(first == ';' || first == '\t' ? first : ',')};
+    text += strcspn(text, is_named ? (char[]){csv.separator, '\n', '\0'} : ",;\t\n");
+    if (*text != '\n' && *text != '\0') {
+        csv.separator = *text;
+        csv.is_padded = text[1] == ' ';
+    }
+    return csv;
 }
 
 // Returns what follows the closing quote, or NULL if there is none.
@@ -37,7 +41,7 @@ static bool read_cell(lz_csv *csv, lz_arena *arena, lz_diags *diags)
     const char *at = start + strspn(start, " ");
     lz_text cell = {0};
     bool is_quoted = *at == '"';
-    at = is_quoted ? read_quoted(at, &cell) : start;
+    at = is_quoted ? read_quoted(at, &cell) : csv->is_padded ? at : start;
     if (at == NULL) {
         lz_diags_error(diags, (lz_span){csv->source, csv->offset, 1},
                        "this quote is never closed; a quote inside a cell is written twice");

@@ -14,6 +14,7 @@ typedef struct lz_csv {
     const lz_source *source;
     uint32_t offset;
     char separator;
+    bool is_padded;        // Whether the first row has a space after its first separator.
     LZ_ARRAY(lz_cell) row; // The one that was read last.
 } lz_csv;
 

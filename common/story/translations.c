@@ -32,8 +32,12 @@ static uint32_t read_heading(lz_translations *table, lz_cell cell, lz_diags *dia
     if (name[0] == '\0' || strcasecmp(name, "place") == 0) {
         return COLUMN_IGNORED;
     }
-    if (lz_symbols_find(&table->languages, name, strlen(name)) == LZ_NONE &&
-        lz_symbols_count(&table->languages) == LZ_LANGUAGES_MAX) {
+    for (uint32_t known = 0; known < lz_symbols_count(&table->languages); known++) {
+        if (strcasecmp(name, lz_symbols_name(&table->languages, known)) == 0) {
+            return known;
+        }
+    }
+    if (lz_symbols_count(&table->languages) == LZ_LANGUAGES_MAX) {
         lz_diags_error(diags, cell.span, "a story may have at most %d languages", LZ_LANGUAGES_MAX);
         return COLUMN_IGNORED;
     }

@@ -85,6 +85,12 @@ class Lines(ClusterTest):
         self.assertEqual([each["translations"] for each in self.speeches()],
                          [{}, {"français": "Des figues; j'en ai 3."}, {}])
 
+    def test_a_typed_table_may_have_spaces_after_its_commas_and_another_case(self):
+        self.translate()
+        typed = f"Id, Français\n{self.table()['figs']['id']}, dattes\n"
+        self.assertEqual(self.take_in(typed.encode()).returncode, 0)
+        self.assertEqual(self.table()["figs"]["français"], "dattes")
+
     def test_an_exported_table_comes_back_unchanged(self):
         self.translate()
         before = self.table()

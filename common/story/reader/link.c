@@ -6,6 +6,27 @@
 
 #include <string.h>
 
+enum {
+    INHERITED_MAX = 10000000 // Each heir gets a copy, so a small file could ask for a vast number.
+};
+
+#define PREPEND(to, from)                                                                          \
+    do {                                                                                           \
+        uint32_t own = (to)->count;                                                                \
+        if ((from)->count > 0) {                                                                   \
+            LZ_RESIZE(to, (size_t)own + (from)->count);                                            \
+            memmove((to)->items + (from)->count, (to)->items, own * sizeof *(to)->items);          \
+            memcpy((to)->items, (from)->items, (from)->count * sizeof *(to)->items);               \
+        }                                                                                          \
+    } while (0)
+
+static uint64_t count_clauses(const lz_role *role)
+{
+    return (uint64_t)role->rules.count + role->reflexes.count + role->wants.count +
+           role->routines.count + role->persona.count + role->believes.count +
+           role->initially.count;
+}
+
 // Parents come first, so that a role's own facts and beliefs override theirs.
 static void inherit(lz_role *role, const lz_role *parent)
 {
@@ -14,12 +35,8 @@ static void inherit(lz_role *role, const lz_role *parent)
     lz_words_append(&role->wants, parent->wants.items, parent->wants.count);
     lz_words_append(&role->routines, parent->routines.items, parent->routines.count);
     lz_words_append(&role->persona, parent->persona.items, parent->persona.count);
-    for (uint32_t i = 0; i < parent->believes.count; i++) {
-        LZ_INSERT(&role->believes, i, parent->believes.items[i]);
-    }
-    for (uint32_t i = 0; i < parent->initially.count; i++) {
-        LZ_INSERT(&role->initially, i, parent->initially.items[i]);
-    }
+    PREPEND(&role->believes, &parent->believes);
+    PREPEND(&role->initially, &parent->initially);
     role->played |= parent->played;
     role->autoplays |= parent->autoplays;
     role->quiet |= parent->quiet;
@@ -49,10 +66,19 @@ void lz_inherit_roles(lz_parser *parser)
 {
     lz_story *story = parser->story;
     lz_ids order = lz_roles_parents_first(story);
-    for (uint32_t i = 0; i < order.count; i++) {
+    uint64_t inherited = 0;
+    for (uint32_t i = 0; i < order.count && inherited <= INHERITED_MAX; i++) {
         lz_role *role = &story->roles.items[order.items[i]];
-        if (role->parent != LZ_NONE) {
-            inherit(role, &story->roles.items[role->parent]);
+        if (role->parent == LZ_NONE) {
+            continue;
+        }
+        inherited += count_clauses(&story->roles.items[role->parent]);
+        inherit(role, &story->roles.items[role->parent]);
+        if (inherited > INHERITED_MAX) {
+            lz_parser_error(parser, role->span,
+                            "roles and characters may inherit at most %d clauses in all; make "
+                            "those that are alike a crowd",
+                            INHERITED_MAX);
         }
     }
     LZ_FREE(&order);
