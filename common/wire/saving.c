@@ -126,15 +126,21 @@ json_t *lz_saved_text(lz_text *text)
     return string;
 }
 
-bool lz_saved_has(const json_t *list, const char *text)
+lz_symbols lz_saved_texts(const json_t *list)
 {
+    lz_symbols texts = {0};
     for (size_t i = 0; i < json_array_size(list); i++) {
-        const char *each = json_string_value(json_array_get(list, i));
-        if (each != NULL && strcmp(each, text) == 0) {
-            return true;
+        const json_t *each = json_array_get(list, i);
+        if (json_is_string(each)) {
+            lz_symbols_intern(&texts, json_string_value(each), json_string_length(each));
         }
     }
-    return false;
+    return texts;
+}
+
+bool lz_saved_has(const lz_symbols *texts, const char *text)
+{
+    return lz_symbols_find(texts, text, strlen(text)) != LZ_NONE;
 }
 
 const char *lz_saved_origin(lz_origin origin)

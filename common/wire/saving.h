@@ -51,8 +51,9 @@ void lz_write_clause(lz_text *out, const lz_story *story, const char *what,
 /// Frees the text.
 json_t *lz_saved_text(lz_text *text);
 
-/// Whether the list has the text.
-bool lz_saved_has(const json_t *list, const char *text);
+/// The texts of a list, for the caller to free, and whether one is among them.
+lz_symbols lz_saved_texts(const json_t *list);
+bool lz_saved_has(const lz_symbols *texts, const char *text);
 
 const char *lz_saved_origin(lz_origin origin);
 

@@ -274,23 +274,27 @@ static void cancel_act(lz_world *world, lz_loading *loading, const json_t *saved
 static void load_repertoire(lz_world *world, const json_t *names)
 {
     LZ_RESIZE(&world->repertoire, names != NULL ? world->story->actions.count : 0);
+    lz_symbols known = lz_saved_texts(names);
     for (uint32_t i = 0; i < world->repertoire.count; i++) {
         world->repertoire.items[i] =
-            lz_saved_has(names, world->story->actions.items[i].signature.name);
+            lz_saved_has(&known, world->story->actions.items[i].signature.name);
     }
+    lz_symbols_free(&known);
 }
 
 // A rule fires as its condition comes to hold. For one that is new, that is now.
-static void fire_new_rules(lz_world *world, const json_t *known)
+static void fire_new_rules(lz_world *world, const json_t *saved)
 {
+    lz_symbols known = lz_saved_texts(saved);
     for (uint32_t i = 0; i < world->story->general_rules.count; i++) {
         lz_text text = {0};
         write_rule(&text, world->story, &world->story->general_rules.items[i]);
-        if (!lz_saved_has(known, lz_text_string(&text))) {
+        if (!lz_saved_has(&known, lz_text_string(&text))) {
             lz_world_fire_rules(world, i, i + 1);
         }
         LZ_FREE(&text);
     }
+    lz_symbols_free(&known);
 }
 
 // The edits are ordinary changes, so they are perceived, and the general rules follow them.

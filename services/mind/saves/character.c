@@ -46,14 +46,16 @@ void lz_triggers_load(const lz_thought *thought, lz_triggers *triggers, uint32_t
                       lz_clause_writer *write, const json_t *saved)
 {
     lz_matches fresh = {0};
+    lz_symbols known = lz_saved_texts(saved);
     for (uint32_t i = 0; json_array_size(saved) > 0 && i < count; i++) {
         lz_text text = {0};
         const lz_condition *condition = write(thought, i, &text);
-        if (lz_saved_has(saved, lz_text_string(&text))) {
+        if (lz_saved_has(&known, lz_text_string(&text))) {
             lz_triggers_check(triggers, thought, i, condition, &fresh);
         }
         LZ_FREE(&text);
     }
+    lz_symbols_free(&known);
     LZ_FREE(&fresh);
 }
 
