@@ -48,6 +48,19 @@ static void free_diag(lz_diag *diag)
     free(diag->excerpt);
 }
 
+// The middle goes, as what is wrong with a quoted token comes after it.
+static void add_shortened(lz_text *out, lz_text *message)
+{
+    const char *bytes = lz_text_string(message);
+    size_t tail = 0;
+    if (message->count > MESSAGE_MAX) {
+        lz_text_add_mended(out, bytes, lz_utf8_clip(bytes, message->count, MESSAGE_MAX / 2));
+        lz_text_add(out, "...");
+        tail = lz_utf8_clip(bytes, message->count, message->count - MESSAGE_MAX / 2);
+    }
+    lz_text_add_mended(out, bytes + tail, message->count - tail);
+}
+
 void lz_diags_add(lz_diags *diags, bool is_error, lz_span span, const char *format,
                   va_list arguments)
 {
@@ -55,15 +68,14 @@ void lz_diags_add(lz_diags *diags, bool is_error, lz_span span, const char *form
     if (++*count > LZ_DIAGS_MAX) {
         return;
     }
+    lz_text raw = {0};
     lz_text message = {0};
-    lz_text_vprintf(&message, format, arguments);
-    if (message.count > MESSAGE_MAX) {
-        message.count = (uint32_t)lz_utf8_clip(message.items, message.count, MESSAGE_MAX);
-        lz_text_add(&message, "...");
-    }
+    lz_text_vprintf(&raw, format, arguments);
+    add_shortened(&message, &raw);
+    LZ_FREE(&raw);
     lz_diag diag = {.is_error = is_error, .message = lz_copy_string(lz_text_string(&message))};
     if (span.source != NULL) {
-        diag.file = lz_copy_string(span.source->name);
+        diag.file = lz_copy_string(span.source->label);
         diag.line = lz_span_line(span);
         diag.column = lz_span_column(span);
         quote_line(&diag, span);

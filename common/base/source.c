@@ -90,6 +90,10 @@ lz_source *lz_source_create(const char *name, const void *bytes, size_t length, 
     lz_text_string(&text);
     lz_source *source = lz_alloc(1, sizeof *source);
     *source = (lz_source){.name = lz_copy_string(name), .text = text.items, .length = text.count};
+    lz_text label = {0};
+    lz_text_add_mended(&label, name, strlen(name));
+    lz_text_string(&label);
+    source->label = label.items;
     tidy(source);
     size_t before_nul = strlen(source->text);
     if (before_nul < source->length) {
@@ -139,6 +143,7 @@ void lz_source_destroy(lz_source **source)
 {
     if (*source != NULL) {
         free((*source)->name);
+        free((*source)->label);
         free((*source)->text);
         LZ_FREE(&(*source)->line_starts);
         free(*source);

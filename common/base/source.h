@@ -11,7 +11,8 @@ enum {
 typedef struct lz_diags lz_diags;
 
 typedef struct lz_source {
-    char *name;
+    char *name;  // Its path, which may be any bytes.
+    char *label; // The same as UTF-8, for messages and JSON.
     char *text;
     uint32_t length;
     lz_ids line_starts;

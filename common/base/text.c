@@ -62,6 +62,19 @@ void lz_text_add_quoted(lz_text *text, const char *string)
     LZ_PUSH(text, '"');
 }
 
+void lz_text_add_mended(lz_text *text, const char *bytes, size_t length)
+{
+    for (size_t at = 0; at < length;) {
+        size_t size = lz_utf8_length(bytes + at, length - at);
+        if (size > 0) {
+            lz_text_add_bytes(text, bytes + at, size);
+        } else {
+            lz_text_add_code_point(text, 0xFFFD);
+        }
+        at += size > 0 ? size : 1;
+    }
+}
+
 const char *lz_text_string(lz_text *text)
 {
     LZ_RESERVE(text, (size_t)text->count + 1);

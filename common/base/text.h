@@ -17,6 +17,9 @@ void lz_text_add_code_point(lz_text *text, uint32_t code_point);
 /// Adds `string` in double quotes, with backslashes before quotes, backslashes and line ends.
 void lz_text_add_quoted(lz_text *text, const char *string);
 
+/// Adds the bytes, with U+FFFD for each one that is not part of a UTF-8 character.
+void lz_text_add_mended(lz_text *text, const char *bytes, size_t length);
+
 /// The text as a C string, valid until the text next changes.
 const char *lz_text_string(lz_text *text);
 

@@ -150,7 +150,7 @@ static json_t *describe(const lz_step *step, lz_span span, int depth)
                             lz_text_string(&text), "reason", lz_reason_name(step->reason));
     LZ_FREE(&text);
     if (span.source != NULL) {
-        json_object_set_new(map, "file", json_string(span.source->name));
+        json_object_set_new(map, "file", json_string(span.source->label));
         json_object_set_new(map, "line", json_integer(lz_span_line(span)));
     }
     for (const lz_step_detail *detail = step->details; detail != NULL; detail = detail->next) {

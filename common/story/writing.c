@@ -181,8 +181,9 @@ void lz_write_condition(lz_text *out, const lz_story *story, const lz_condition 
 
 void lz_write_place(lz_text *out, lz_span span)
 {
-    const char *slash = strrchr(span.source->name, '/');
-    lz_text_printf(out, "%s:%u", slash != NULL ? slash + 1 : span.source->name, lz_span_line(span));
+    const char *slash = strrchr(span.source->label, '/');
+    lz_text_printf(out, "%s:%u", slash != NULL ? slash + 1 : span.source->label,
+                   lz_span_line(span));
 }
 
 const char *lz_status_name(lz_status status)

@@ -191,7 +191,7 @@ void lz_delp_report_clash(lz_delp_solver *solver, lz_diags *diags)
     for (uint32_t i = 0; clause != NULL && i < MOST_CLASHING; i++, clause = clause->next) {
         lz_text_printf(&message, "\n    %s", clause->text);
         if (clause->span.source != NULL) {
-            lz_text_printf(&message, "  (%s:%" PRIu32 ")", clause->span.source->name,
+            lz_text_printf(&message, "  (%s:%" PRIu32 ")", clause->span.source->label,
                            lz_span_line(clause->span));
         }
     }

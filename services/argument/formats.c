@@ -64,7 +64,8 @@ static void write_clause(const lz_delp_clause *clause, lz_text *out)
     }
     lz_text_printf(out, "%s.", clause->text);
     if (clause->span.source != NULL) {
-        lz_text_printf(out, "  %s:%" PRIu32, clause->span.source->name, lz_span_line(clause->span));
+        lz_text_printf(out, "  %s:%" PRIu32, clause->span.source->label,
+                       lz_span_line(clause->span));
     }
 }
 
@@ -115,17 +116,7 @@ void lz_delp_write_text(const lz_delp_report *reports, uint32_t count, lz_text *
 static json_t *text_to_json(const char *string)
 {
     lz_text clean = {0};
-    for (size_t left = strlen(string); left > 0;) {
-        size_t length = lz_utf8_length(string, left);
-        if (length > 0) {
-            lz_text_add_bytes(&clean, string, length);
-        } else {
-            lz_text_add_code_point(&clean, 0xFFFD);
-            length = 1;
-        }
-        string += length;
-        left -= length;
-    }
+    lz_text_add_mended(&clean, string, strlen(string));
     json_t *value = json_string(lz_text_string(&clean));
     LZ_FREE(&clean);
     return value;
@@ -138,7 +129,7 @@ static json_t *clauses_to_json(const lz_delp_clause *clause)
         json_t *object = json_pack("{ss ss ss*}", "kind", KINDS[clause->kind], "text", clause->text,
                                    "label", clause->label);
         if (clause->span.source != NULL) {
-            json_object_set_new(object, "file", text_to_json(clause->span.source->name));
+            json_object_set_new(object, "file", json_string(clause->span.source->label));
             json_object_set_new(object, "line", json_integer(lz_span_line(clause->span)));
         }
         json_array_append_new(array, object);

@@ -100,10 +100,11 @@ static json_t *describe_goals(lz_hearing *hearing, lz_wants *wants)
                             : wants->progress.ticket != LZ_NONE ? "planning"
                                                                 : "pursued";
         json_array_append_new(
-            list, json_pack("{ss sI ss ss* sI}", "goal",
-                            lz_say_condition(hearing->inquiry, &want->goal, &aim->bindings),
-                            "priority", (json_int_t)want->priority, "state", state, "file",
-                            want->span.source->name, "line", (json_int_t)lz_span_line(want->span)));
+            list,
+            json_pack("{ss sI ss ss* sI}", "goal",
+                      lz_say_condition(hearing->inquiry, &want->goal, &aim->bindings), "priority",
+                      (json_int_t)want->priority, "state", state, "file", want->span.source->label,
+                      "line", (json_int_t)lz_span_line(want->span)));
     }
     return list;
 }

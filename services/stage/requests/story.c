@@ -137,7 +137,7 @@ json_t *lz_on_files(const lz_desk *desk, const json_t *request)
     json_t *files = json_array();
     for (uint32_t i = 0; desk->bundle != NULL && i < desk->bundle->sources.count; i++) {
         const lz_source *source = desk->bundle->sources.items[i];
-        json_array_append_new(files, json_pack("{ssss%}", "name", source->name, "text",
+        json_array_append_new(files, json_pack("{ssss%}", "name", source->label, "text",
                                                source->text, (size_t)source->length));
     }
     return json_pack("{sbso}", "ok", true, "files", files);
