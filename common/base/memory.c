@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void *checked(void *block)
+void *lz_allocated(void *block)
 {
     if (block == NULL) {
         fputs("lazzi: out of memory\n", stderr);
@@ -15,12 +15,12 @@ static void *checked(void *block)
 
 void *lz_alloc(size_t count, size_t size)
 {
-    return checked(calloc(count > 0 ? count : 1, size > 0 ? size : 1));
+    return lz_allocated(calloc(count > 0 ? count : 1, size > 0 ? size : 1));
 }
 
 void *lz_realloc(void *block, size_t size)
 {
-    return checked(realloc(block, size > 0 ? size : 1));
+    return lz_allocated(realloc(block, size > 0 ? size : 1));
 }
 
 char *lz_copy_bytes(const void *bytes, size_t length)

@@ -11,6 +11,9 @@
 #define LZ_COUNT(fixed_array) (sizeof(fixed_array) / sizeof((fixed_array)[0]))
 #define LZ_PRINTF(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
 
+/// Returns what a library has just allocated, unless that is NULL.
+void *lz_allocated(void *block) __attribute__((returns_nonnull));
+
 /// Returns `count` zeroed items. Release them with `free`.
 void *lz_alloc(size_t count, size_t size) __attribute__((returns_nonnull));
 

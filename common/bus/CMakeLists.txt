@@ -1,4 +1,4 @@
-lazzi_library(lz_wire lz_inquiry PkgConfig::ZMQ)
+lazzi_library(lz_wire lz_inquiry PkgConfig::ZMQ PkgConfig::SODIUM)
 
 file(GLOB_RECURSE engine CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/common/*.[ch]"
     "${PROJECT_SOURCE_DIR}/services/*.[ch]" "${PROJECT_SOURCE_DIR}/common/story/library/*")

@@ -16,8 +16,9 @@ bool lz_connection_open(lz_connection *self, const char *endpoint, const lz_key 
     *self = (lz_connection){zmq_ctx_new(), .key = *key};
     self->endpoint = lz_copy_bytes(endpoint, strlen(endpoint) + 1);
     self->socket = lz_socket_open(self->context, ZMQ_DEALER);
-    self->refusals = lz_refusals_watch(self->context, self->socket);
-    return lz_connect_as(self->socket, endpoint, key, diags);
+    self->refusals = lz_socket_watch(self->context, self->socket, LZ_REFUSAL_EVENTS);
+    return lz_socket_exists(self->refusals, diags) &&
+           lz_connect_as(self->socket, endpoint, key, diags);
 }
 
 static json_t *unpack_last(lz_parcel *parcel)
@@ -116,9 +117,9 @@ void *lz_connection_follow(const lz_connection *self, const json_t *status, lz_d
 void lz_connection_close(lz_connection *self)
 {
     if (self->context != NULL) {
-        lz_refusals_close(self->refusals, self->socket);
+        lz_socket_unwatch(self->refusals, self->socket);
         zmq_close(self->socket);
-        zmq_ctx_term(self->context);
+        lz_context_close(self->context);
     }
     free(self->endpoint);
     *self = (lz_connection){0};

@@ -5,6 +5,7 @@
 #include <arpa/inet.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
@@ -103,7 +104,44 @@ void *lz_socket_open(void *context, int type)
     lz_socket_set(socket, ZMQ_TCP_KEEPALIVE_IDLE, KEEPALIVE_S);
     lz_socket_set(socket, ZMQ_TCP_KEEPALIVE_INTVL, KEEPALIVE_S);
     lz_socket_set(socket, ZMQ_TCP_KEEPALIVE_CNT, KEEPALIVE_PROBES);
+    if (type == ZMQ_SUB || type == ZMQ_XSUB) {
+        lz_socket_set(socket, ZMQ_SNDHWM, 0); // At its limit, it would drop subscriptions.
+    }
     return socket;
+}
+
+void *lz_socket_watch(void *context, void *socket, int events)
+{
+    char name[48];
+    snprintf(name, sizeof name, "inproc://watch-%p", socket);
+    void *watch = lz_socket_open(context, ZMQ_PAIR);
+    lz_socket_set(watch, ZMQ_RCVHWM, 0); // If it filled, libzmq's thread would stop.
+    if (zmq_socket_monitor(socket, name, events) != 0 || zmq_connect(watch, name) != 0) {
+        lz_socket_unwatch(watch, socket);
+        return NULL;
+    }
+    return watch;
+}
+
+void lz_socket_unwatch(void *watch, void *socket)
+{
+    zmq_socket_monitor(socket, NULL, 0);
+    zmq_close(watch);
+}
+
+void lz_context_close(void *context)
+{
+    while (zmq_ctx_term(context) != 0 && errno == EINTR) {
+    }
+}
+
+bool lz_socket_exists(const void *socket, lz_diags *diags)
+{
+    if (socket == NULL) {
+        lz_diags_error(diags, (lz_span){0},
+                       "cannot make a socket, as too many files are open; see 'ulimit -n'");
+    }
+    return socket != NULL;
 }
 
 static void lock_path(lz_text *path, const char *endpoint)
@@ -152,6 +190,9 @@ bool lz_bind(lz_bound *bound, void *socket, const char *endpoint, const char *pu
              lz_diags *diags)
 {
     *bound = (lz_bound){socket, .lock = -1};
+    if (!lz_socket_exists(socket, diags)) {
+        return false;
+    }
     int error = lz_endpoint_is_ipc(endpoint) ? claim_path(bound, endpoint) : 0;
     error = error == 0 ? bind_to(socket, endpoint) : error;
     char actual[ENDPOINT_MAX] = "";
@@ -188,6 +229,9 @@ void lz_unbind(lz_bound *bound)
 
 bool lz_connect(void *socket, const char *endpoint, lz_diags *diags)
 {
+    if (!lz_socket_exists(socket, diags)) {
+        return false;
+    }
     const char *problem = lz_endpoint_problem(endpoint);
     if (problem == NULL) {
         lz_socket_set(socket, ZMQ_IPV6, endpoint[SCHEME] == '[');

@@ -25,9 +25,19 @@ void lz_endpoint_with_port(lz_text *out, const char *endpoint, uint32_t port);
 /// that is at the host of `reached`, which the caller used for the same stage.
 void lz_endpoint_reached_by(lz_text *out, const char *bound, const char *reached);
 
-/// Makes a socket with no linger. Set further options before binding or connecting it.
+/// Makes a socket with no linger. Set further options before binding or connecting it. It is NULL
+/// if the process is out of descriptors, which binding and connecting report.
 void *lz_socket_open(void *context, int type);
 void lz_socket_set(void *socket, int option, int value);
+bool lz_socket_exists(const void *socket, lz_diags *diags);
+
+/// Returns a socket that gets those of the socket's ZMQ_EVENT_ events, or NULL as above. Call it
+/// before connecting, and end the watch before closing the socket.
+void *lz_socket_watch(void *context, void *socket, int events);
+void lz_socket_unwatch(void *watch, void *socket);
+
+/// Ends a context whose sockets are closed, even if a signal comes meanwhile.
+void lz_context_close(void *context);
 
 /// Takes the socket, and closes it on failure. `purpose` completes "cannot listen for ...".
 bool lz_bind(lz_bound *bound, void *socket, const char *endpoint, const char *purpose,

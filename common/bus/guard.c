@@ -86,7 +86,7 @@ bool lz_guard_bind(lz_guard *guard, lz_gate kind, const char *character, lz_boun
                    void *socket, const char *endpoint, lz_diags *diags)
 {
     static const char *const purposes[] = {"clients", "workers", "subscribers"};
-    if (guard == NULL || lz_endpoint_is_ipc(endpoint)) {
+    if (guard == NULL || socket == NULL || lz_endpoint_is_ipc(endpoint)) {
         return lz_bind(bound, socket, endpoint, purposes[kind], diags);
     }
     gate made = {socket, kind};

@@ -2,14 +2,13 @@
 
 #include "base/lexer.h"
 #include "bus/parcel.h"
+#include "bus/sodium.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
-
-#include <sodium.h>
 
 bool lz_key_is_valid(const char *text, size_t length)
 {
@@ -69,6 +68,7 @@ static bool read_parts(lz_key *key, lz_source *source, const char *path, lz_diag
 {
     uint32_t errors = diags->errors;
     *key = (lz_key){0};
+    lz_sodium_start();
     if (source == NULL) {
         return false;
     }
@@ -163,7 +163,7 @@ bool lz_connect_as(void *socket, const char *endpoint, const lz_key *key, lz_dia
 {
     size_t size = LZ_KEY_LENGTH + 1;
     // Going on without a key that was asked for would send the traffic in the clear.
-    if (is_given(key) && !lz_endpoint_is_ipc(endpoint) &&
+    if (socket != NULL && is_given(key) && !lz_endpoint_is_ipc(endpoint) &&
         (zmq_setsockopt(socket, ZMQ_CURVE_SERVERKEY, key->stage_key, size) != 0 ||
          zmq_setsockopt(socket, ZMQ_CURVE_PUBLICKEY, key->public_key, size) != 0 ||
          zmq_setsockopt(socket, ZMQ_CURVE_SECRETKEY, key->secret_key, size) != 0)) {
@@ -171,22 +171,6 @@ bool lz_connect_as(void *socket, const char *endpoint, const lz_key *key, lz_dia
         return false;
     }
     return lz_connect(socket, endpoint, diags);
-}
-
-void *lz_refusals_watch(void *context, void *socket)
-{
-    char name[48];
-    snprintf(name, sizeof name, "inproc://refusals-%p", socket);
-    zmq_socket_monitor(socket, name, LZ_REFUSAL_EVENTS);
-    void *watch = lz_socket_open(context, ZMQ_PAIR);
-    zmq_connect(watch, name);
-    return watch;
-}
-
-void lz_refusals_close(void *watch, void *socket)
-{
-    zmq_socket_monitor(socket, NULL, 0);
-    zmq_close(watch);
 }
 
 const char *lz_refusals_take(void *watch, const lz_key *key)

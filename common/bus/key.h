@@ -40,13 +40,8 @@ bool lz_key_write(const lz_key *key, const char *path, lz_diags *diags);
 /// Connects with CURVE, unless the key is NULL or zeroed or the endpoint is ipc.
 bool lz_connect_as(void *socket, const char *endpoint, const lz_key *key, lz_diags *diags);
 
-/// Returns a socket that becomes readable when a peer turns `socket` away. Call it before
-/// connecting, and close the watch before the socket.
-void *lz_refusals_watch(void *context, void *socket);
-void lz_refusals_close(void *watch, void *socket);
-
 /// If a monitor's event is a refusal, says what went wrong and what would work. Otherwise NULL.
 const char *lz_refusal_in(uint16_t event, const lz_key *key);
 
-/// Likewise for the watch's next event, if it has one. It never waits.
+/// Likewise for a watch's next event, if it has one. It never waits.
 const char *lz_refusals_take(void *watch, const lz_key *key);

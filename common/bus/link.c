@@ -64,16 +64,15 @@ static void beat_if_busy(void *context)
 static bool open_socket(connection *self, lz_diags *diags)
 {
     const lz_link_setup *setup = self->setup;
-    const char *watch = setup->hello.errands ? "inproc://errands" : "inproc://jobs";
     self->socket = lz_socket_open(setup->sockets, ZMQ_DEALER);
-    self->monitor = lz_socket_open(setup->sockets, ZMQ_PAIR);
     lz_socket_set(self->socket, ZMQ_RECONNECT_IVL, RETRY_MS);
     lz_socket_set(self->socket, ZMQ_RECONNECT_IVL_MAX, RETRY_MAX_MS);
     lz_socket_set(self->socket, ZMQ_CONNECT_TIMEOUT, CONNECT_MS);
     lz_socket_set(self->socket, ZMQ_TCP_MAXRT, UNACKNOWLEDGED_MS);
-    zmq_socket_monitor(self->socket, watch, ZMQ_EVENT_DISCONNECTED | LZ_REFUSAL_EVENTS);
-    zmq_connect(self->monitor, watch);
-    return lz_connect_as(self->socket, setup->endpoint, setup->key, diags);
+    self->monitor =
+        lz_socket_watch(setup->sockets, self->socket, ZMQ_EVENT_DISCONNECTED | LZ_REFUSAL_EVENTS);
+    return lz_socket_exists(self->monitor, diags) &&
+           lz_connect_as(self->socket, setup->endpoint, setup->key, diags);
 }
 
 static bool take_frame(connection *self, lz_diags *diags)
@@ -158,8 +157,7 @@ void lz_link_run(const lz_link_setup *setup, lz_diags *diags)
     lz_pulse_stop(&pulse);
     pthread_mutex_unlock(&self.turn);
     lz_hand_free(&self.hand);
-    zmq_socket_monitor(self.socket, NULL, 0);
-    zmq_close(self.monitor);
+    lz_socket_unwatch(self.monitor, self.socket);
     zmq_close(self.socket);
     LZ_FREE(&self.incoming.body);
 }

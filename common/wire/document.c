@@ -1,7 +1,5 @@
 #include "wire/document.h"
 
-#include "wire/saving.h"
-
 #include <inttypes.h>
 #include <string.h>
 
@@ -51,25 +49,6 @@ void lz_document_read_bytes(const json_t *value, lz_text *out)
     for (size_t i = 0; i < length; i += 2) {
         out->items[out->count++] = (char)(digit_value(text[i]) << 4 | digit_value(text[i + 1]));
     }
-}
-
-// A save's first bytes come soon after its length, which tells how much else the request holds.
-bool lz_document_is_too_large(const void *bytes, size_t length)
-{
-    enum {
-        BIN_32 = 0xC6,
-        HEADER_BYTES = 5,
-        SEARCHED_BYTES = 1024
-    };
-    const unsigned char *at = bytes;
-    for (size_t i = 0; length > LZ_DOCUMENT_MAX_BYTES && i < SEARCHED_BYTES; i++, at++) {
-        if (at[0] == BIN_32 &&
-            memcmp(at + HEADER_BYTES, LZ_SAVE_MAGIC, strlen(LZ_SAVE_MAGIC)) == 0) {
-            size_t size = (size_t)at[1] << 24 | (size_t)at[2] << 16 | (size_t)at[3] << 8 | at[4];
-            return size > LZ_DOCUMENT_SAVE_MAX_BYTES || length > size + LZ_DOCUMENT_MAX_BYTES;
-        }
-    }
-    return length > LZ_DOCUMENT_MAX_BYTES;
 }
 
 static json_t *convert(const msgpack_object *object, const char **problem);
@@ -137,7 +116,7 @@ static json_t *convert(const msgpack_object *object, const char **problem)
 
 json_t *lz_document_unpack(const void *bytes, size_t length, const char **problem)
 {
-    *problem = lz_msgpack_check(bytes, length);
+    *problem = lz_msgpack_check(bytes, length, SIZE_MAX);
     if (*problem != NULL) {
         return NULL;
     }

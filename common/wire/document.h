@@ -27,9 +27,10 @@ bool lz_document_is_too_large(const void *bytes, size_t length);
 /// Appends the value as msgpack.
 void lz_document_pack(const json_t *document, lz_text *out);
 
-/// Checks that the bytes are one whole msgpack value within the depth limit, without allocating:
-/// msgpack-c believes whatever counts it reads. Returns the problem, or NULL.
-const char *lz_msgpack_check(const void *bytes, size_t length);
+/// Checks that the bytes are one whole msgpack value, within the depth limit and with at most so
+/// many values in all, without allocating: msgpack-c believes whatever counts it reads, and takes
+/// 24 bytes for each value. Returns the problem, or NULL.
+const char *lz_msgpack_check(const void *bytes, size_t length, size_t most_values);
 
 /// A msgpack-c writer that appends to an lz_text.
 int lz_msgpack_write(void *text, const char *bytes, size_t length);

@@ -71,7 +71,7 @@ bool lz_frame_unpack(const void *bytes, size_t length, lz_bus_frame *frame)
 {
     msgpack_unpacked unpacked;
     msgpack_unpacked_init(&unpacked);
-    bool read = lz_msgpack_check(bytes, length) == NULL &&
+    bool read = lz_msgpack_check(bytes, length, NUMBERS + 2) == NULL &&
                 msgpack_unpack_next(&unpacked, bytes, length, NULL) == MSGPACK_UNPACK_SUCCESS &&
                 read_frame(&unpacked.data, frame);
     msgpack_unpacked_destroy(&unpacked);

@@ -1,4 +1,11 @@
 #include "wire/document.h"
+#include "wire/saving.h"
+
+#include <string.h>
+
+enum {
+    BIN_32 = 0xC6
+};
 
 // What follows a format byte from 0xC0 to 0xDF.
 typedef struct format {
@@ -21,8 +28,20 @@ static const format formats[32] = {
 
 static const char *const cut_short = "it is cut short, or is not msgpack";
 
-static const char *skip_value(const unsigned char **at, const unsigned char *end, int depth)
+typedef struct scan {
+    const unsigned char *at;
+    const unsigned char *end;
+    size_t values_left;
+    size_t save_bytes; // Of the last binary that starts as a save does.
+} scan;
+
+static const char *skip_value(scan *self, int depth)
 {
+    const unsigned char **at = &self->at;
+    const unsigned char *end = self->end;
+    if (self->values_left-- == 0) {
+        return "it holds too many values";
+    }
     if (depth > LZ_DOCUMENT_MAX_DEPTH) {
         return "it is nested more than 16 deep";
     }
@@ -47,23 +66,42 @@ static const char *skip_value(const unsigned char **at, const unsigned char *end
     if (count + shape.fixed > (uint64_t)(end - *at)) {
         return cut_short;
     }
+    size_t magic = strlen(LZ_SAVE_MAGIC);
+    if (lead == BIN_32 && count >= magic && memcmp(*at, LZ_SAVE_MAGIC, magic) == 0) {
+        self->save_bytes = count;
+    }
     *at += shape.children == 0 ? count + shape.fixed : 0;
     const char *problem = NULL;
     for (uint64_t i = 0; problem == NULL && i < count * shape.children; i++) {
-        problem = skip_value(at, end, depth + 1);
+        problem = skip_value(self, depth + 1);
     }
     return problem;
 }
 
-const char *lz_msgpack_check(const void *bytes, size_t length)
+static scan scan_over(const void *bytes, size_t length, size_t most_values)
+{
+    return (scan){bytes, (const unsigned char *)bytes + length, most_values};
+}
+
+const char *lz_msgpack_check(const void *bytes, size_t length, size_t most_values)
 {
     if (length == 0) {
         return "it is empty";
     }
-    const unsigned char *at = bytes;
-    const unsigned char *end = at + length;
-    const char *problem = skip_value(&at, end, 0);
-    return problem == NULL && at != end
+    scan self = scan_over(bytes, length, most_values);
+    const char *problem = skip_value(&self, 0);
+    return problem == NULL && self.at != self.end
                ? "more bytes follow its first value, so it is not one msgpack map"
                : problem;
+}
+
+bool lz_document_is_too_large(const void *bytes, size_t length)
+{
+    if (length <= LZ_DOCUMENT_MAX_BYTES) {
+        return false;
+    }
+    scan self = scan_over(bytes, length, LZ_DOCUMENT_MAX_BYTES);
+    skip_value(&self, 0);
+    return self.save_bytes > LZ_DOCUMENT_SAVE_MAX_BYTES ||
+           length - self.save_bytes > LZ_DOCUMENT_MAX_BYTES;
 }

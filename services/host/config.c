@@ -42,11 +42,14 @@ static lz_span span_of(const reader *self, const yaml_node_t *node)
     return span_at(self->config->source, node->start_mark);
 }
 
+// A scalar may hold "\0", and must not pass for what comes before that. It counts as empty.
 static const char *text_of(const yaml_node_t *node)
 {
-    return node->type == YAML_SCALAR_NODE    ? (const char *)node->data.scalar.value
-           : node->type == YAML_MAPPING_NODE ? "{...}"
-                                             : "[...]";
+    if (node->type != YAML_SCALAR_NODE) {
+        return node->type == YAML_MAPPING_NODE ? "{...}" : "[...]";
+    }
+    const char *text = (const char *)node->data.scalar.value;
+    return strlen(text) == node->data.scalar.length ? text : "";
 }
 
 static bool read_number(reader *self, const char *key, const yaml_node_t *node, uint64_t least,
@@ -263,6 +266,26 @@ static void read_document(reader *self)
     }
 }
 
+// libyaml loads one document at a time, and gives one with no root at the end.
+static bool read_documents(reader *self, yaml_parser_t *parser)
+{
+    for (bool is_first = true, goes_on = true; goes_on; is_first = false) {
+        if (!yaml_parser_load(parser, &self->document)) {
+            return false;
+        }
+        const yaml_node_t *root = yaml_document_get_root_node(&self->document);
+        goes_on = root != NULL;
+        if (is_first) {
+            read_document(self);
+        } else if (goes_on && text_of(root)[0] != '\0') {
+            lz_diags_error(self->diags, span_of(self, root),
+                           "a cluster file is one document; remove the '---' above this");
+        }
+        yaml_document_delete(&self->document);
+    }
+    return true;
+}
+
 static void parse(lz_config *config, lz_diags *diags)
 {
     // YAML forbids indenting with tabs and pasted no-break spaces, but people do it.
@@ -272,18 +295,16 @@ static void parse(lz_config *config, lz_diags *diags)
     }
     reader self = {config, .diags = diags};
     yaml_parser_t parser;
-    yaml_parser_initialize(&parser);
+    lz_allocated(yaml_parser_initialize(&parser) ? &parser : NULL);
     yaml_parser_set_input_string(&parser, (const unsigned char *)text, config->source->length);
-    if (yaml_parser_load(&parser, &self.document)) {
-        read_document(&self);
-        yaml_document_delete(&self.document);
-    } else {
+    if (!read_documents(&self, &parser)) {
         lz_span span = parser.error == YAML_READER_ERROR
                            ? (lz_span){config->source, (uint32_t)parser.problem_offset}
                            : span_at(config->source, parser.problem_mark);
         const char *original = config->source->text;
         bool is_mixed = strstr(original, "\n\t") != NULL && strstr(original, "\n ") != NULL;
-        lz_diags_error(diags, span, "this is not YAML: %s; %s", parser.problem,
+        lz_diags_error(diags, span, "this is not YAML: %s; %s",
+                       parser.problem != NULL ? parser.problem : "memory ran out",
                        is_mixed ? "indent with spaces or with tabs, and not with both"
                                 : "each line should read 'key: value'");
     }

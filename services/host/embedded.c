@@ -5,6 +5,8 @@
 #include "host/session.h"
 #include "host/tree_file.h"
 
+#include <locale.h>
+
 struct lz_embedded {
     lz_config config;
     lz_run_options options;
@@ -13,6 +15,8 @@ struct lz_embedded {
     lz_session session;
     lz_text tray;
     int64_t answered_at_us;
+    // Lua compares text and spells numbers by the locale, which the game may have set.
+    locale_t plain;
 };
 
 static bool prepare(lz_play *play, const lz_embedded_setup *setup, lz_diags *diags)
@@ -54,7 +58,11 @@ static bool begin(lz_embedded *self, const char *scenario, lz_diags *diags)
 lz_embedded *lz_embedded_open(const lz_embedded_setup *setup, lz_diags *diags)
 {
     lz_embedded *self = lz_alloc(1, sizeof *self);
-    if (!prepare(&self->play, setup, diags) || !begin(self, setup->premise.scenario, diags)) {
+    self->plain = lz_allocated(newlocale(LC_ALL_MASK, "C", (locale_t)0));
+    locale_t callers = uselocale(self->plain);
+    bool begun = prepare(&self->play, setup, diags) && begin(self, setup->premise.scenario, diags);
+    uselocale(callers);
+    if (!begun) {
         lz_embedded_close(&self);
     }
     return self;
@@ -75,6 +83,7 @@ static void run_owed_ticks(lz_embedded *self)
 const lz_text *lz_embedded_answer(lz_embedded *self, const lz_text *request)
 {
     lz_session *session = &self->session;
+    locale_t callers = uselocale(self->plain);
     lz_meter_rested(&session->meter, self->answered_at_us);
     self->tray.count = 0;
     lz_desk desk = lz_session_desk(session);
@@ -83,6 +92,7 @@ const lz_text *lz_embedded_answer(lz_embedded *self, const lz_text *request)
     desk = lz_session_desk(session);
     lz_door_finish_errands(session->door, &desk, true);
     self->answered_at_us = lz_clock_us();
+    uselocale(callers);
     return &self->tray;
 }
 
@@ -98,6 +108,7 @@ void lz_embedded_close(lz_embedded **embedded)
     lz_play_free(&self->play);
     lz_diags_free(&self->troubles);
     LZ_FREE(&self->tray);
+    freelocale(self->plain);
     free(self);
     *embedded = NULL;
 }

@@ -1,6 +1,7 @@
 #include "host/play.h"
 
 #include "argument/actor.h"
+#include "bus/sodium.h"
 #include "director/actor.h"
 #include "host/saves/save.h"
 #include "host/why/why.h"
@@ -20,6 +21,7 @@ static const lz_actor_type *const types[LZ_WORKER_SERVICES] = {
 bool lz_play_prepare(lz_play *play, uint64_t seed, uint32_t rate, uint32_t crowd_size,
                      lz_diags *diags)
 {
+    lz_sodium_start();
     play->crowd_size = crowd_size;
     play->story = lz_story_compile(&play->bundle, crowd_size, diags);
     play->production.story = play->story;

@@ -70,7 +70,8 @@ static json_t *unpack_last(lz_parcel *parcel)
 
 static ticket ticket_for(lz_parcel *parcel)
 {
-    json_t *request = unpack_last(parcel);
+    bool is_small = lz_parcel_size(parcel, parcel->count - 1) <= LZ_DOCUMENT_MAX_BYTES;
+    json_t *request = is_small ? unpack_last(parcel) : NULL;
     bool is_status = lz_request_is(request, "status");
     json_decref(request);
     return is_status ? TICKET_STATUS : TICKET_PLAIN;
@@ -255,8 +256,9 @@ bool lz_relay_run(const lz_relay_setup *setup, lz_diags *diags)
     void *context = zmq_ctx_new();
     relay self = {setup, diags, .requests = lz_socket_open(context, ZMQ_DEALER),
                   .events = lz_socket_open(context, ZMQ_XSUB)};
-    self.refusals = lz_refusals_watch(context, self.requests);
-    if (listen_locally(&self.door, lz_socket_open(context, ZMQ_ROUTER), setup->listen,
+    self.refusals = lz_socket_watch(context, self.requests, LZ_REFUSAL_EVENTS);
+    if (lz_socket_exists(self.refusals, diags) &&
+        listen_locally(&self.door, lz_socket_open(context, ZMQ_ROUTER), setup->listen,
                        FRAME_MAX_BYTES, diags) &&
         listen_locally(&self.feed, lz_socket_open(context, ZMQ_XPUB),
                        setup->feed != NULL ? setup->feed : "tcp://127.0.0.1:*", TOPIC_MAX_BYTES,
@@ -265,12 +267,12 @@ bool lz_relay_run(const lz_relay_setup *setup, lz_diags *diags)
         lz_log_write(&setup->log, LZ_LOG_INFO, "Clients connect to %s", self.door.endpoint);
         carry(&self, stop_signal);
     }
-    lz_refusals_close(self.refusals, self.requests);
+    lz_socket_unwatch(self.refusals, self.requests);
     zmq_close(self.requests);
     zmq_close(self.events);
     lz_unbind(&self.door);
     lz_unbind(&self.feed);
-    zmq_ctx_term(context);
+    lz_context_close(context);
     LZ_FREE(&self.followed);
     close(stop_signal);
     return diags->errors == 0;

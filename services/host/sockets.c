@@ -48,8 +48,7 @@ static void open_feed(lz_session *self, const char *endpoint, lz_diags *diags)
 static void open_bus(lz_session *self, const char *endpoint, lz_diags *diags)
 {
     if (lz_switchboard_open(&self->switchboard, self->context, endpoint, self->guard, diags)) {
-        lz_session_open_bus(self, &self->switchboard.carrier,
-                            sodium_init() >= 0 ? randombytes_random() : 0);
+        lz_session_open_bus(self, &self->switchboard.carrier, randombytes_random());
     }
 }
 
@@ -149,7 +148,7 @@ void lz_session_close_sockets(lz_session *self)
     lz_feed_destroy(&self->feed);
     lz_guard_destroy(&self->guard);
     if (self->context != NULL) {
-        zmq_ctx_term(self->context);
+        lz_context_close(self->context);
     }
     if (self->folder.count > 0) {
         rmdir(lz_text_string(&self->folder));

@@ -1,6 +1,7 @@
 #include "host/worker.h"
 
 #include "bus/link.h"
+#include "bus/sodium.h"
 #include "host/footprint.h"
 #include "host/play.h"
 #include "host/signals.h"
@@ -9,7 +10,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#include <sodium.h>
 #include <zmq.h>
 
 enum {
@@ -110,15 +110,14 @@ bool lz_worker_run(lz_service service, const char *endpoint, const lz_key *key, 
                     study,
                     &self},
                    diags};
-    if (sodium_init() >= 0) {
-        randombytes_buf(self.link.hello.process, sizeof self.link.hello.process);
-    }
+    lz_sodium_start();
+    randombytes_buf(self.link.hello.process, sizeof self.link.hello.process);
     lz_link_run(&self.link, diags);
     zmq_ctx_shutdown(self.link.sockets);
     if (self.errand_play != NULL) {
         pthread_join(self.errand_thread, NULL);
     }
-    zmq_ctx_term(self.link.sockets);
+    lz_context_close(self.link.sockets);
     destroy_play(self.play != self.errand_play ? self.play : NULL);
     destroy_play(self.errand_play);
     LZ_FREE(&self.welcome);

@@ -1,4 +1,5 @@
 // The tick. Mail to a later phase is read in the same tick, and other mail in the next.
+#include "bus/sodium.h"
 #include "stage/state.h"
 
 // Enough jobs to keep any pool busy, each large enough to be worth its round trip.
@@ -11,9 +12,7 @@ enum {
 
 lz_stage *lz_stage_create(const lz_stage_setup *setup)
 {
-    if (sodium_init() < 0) {
-        abort(); // It fails only if it cannot take a mutex.
-    }
+    lz_sodium_start();
     lz_stage *stage = lz_alloc(1, sizeof *stage);
     stage->setup = *setup;
     stage->cast = lz_cast_make(setup->story);

@@ -95,6 +95,9 @@ class Launching(ClusterTest):
             (story + "listen: 5570", "an endpoint looks like"),
             (story + "listen: tcp://*:5570", "insecure: true"),
             (story + "seed: [1", "this is not YAML"),
+            (story + "---\nseed: 2", "bad.yaml:3:1: error: a cluster file is one document"),
+            (story + "---\n[", "this is not YAML"),
+            (story + 'seed: "1\\02"', "'seed' takes a whole number"),
             ("[" * 100000, "at most 16384 bytes"),
         ]
         for text, part in cases:

@@ -231,6 +231,8 @@ static void test_state_that_is_not_text_names_its_function(void **state)
     (void)state;
     lz_assert_contains(play(ONE_CALL, "\nfunction main() return {} end", 0),
                        "test.lua:2: it must return its next state");
+    lz_assert_contains(play(ONE_CALL, "\nfunction main() main = 7 return {} end", 0),
+                       "test.lua:2: it must return its next state");
 }
 
 static void test_switch_stops_one_decider_and_the_other_catches_up(void **state)

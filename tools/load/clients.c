@@ -158,8 +158,6 @@ static void *open_socket(lz_clients *self, int type, uint32_t index)
         lz_socket_set(socket, ZMQ_RCVHWM, 1);
         lz_socket_set(socket, ZMQ_RCVBUF, FROZEN_BUFFER_BYTES);
     }
-    // At its limit, a SUB socket drops subscriptions.
-    lz_socket_set(socket, ZMQ_SNDHWM, type == ZMQ_SUB ? 0 : 1000);
     return socket;
 }
 
@@ -268,7 +266,7 @@ void lz_clients_destroy(lz_clients **clients)
         zmq_close(self->all[i].feed);
         LZ_FREE(&self->all[i].sent_us);
     }
-    zmq_ctx_term(self->context);
+    lz_context_close(self->context);
     close(self->epoll);
     lz_receipts_free(&self->receipts);
     lz_stopwatch_free(&self->stopwatch);

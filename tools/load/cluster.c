@@ -150,7 +150,7 @@ void lz_cluster_stop(lz_cluster *cluster)
 {
     if (cluster->context != NULL) {
         zmq_close(cluster->socket);
-        zmq_ctx_term(cluster->context);
+        lz_context_close(cluster->context);
     }
     if (cluster->pid > 0) {
         kill(cluster->pid, SIGTERM);

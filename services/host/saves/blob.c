@@ -1,12 +1,11 @@
 #include "host/saves/blob.h"
 
+#include "bus/sodium.h"
 #include "wire/document.h"
 
 #include <string.h>
 
 #include <msgpack.h>
-#include <sodium.h>
-
 // Where each field of the header starts. They stay there in every format.
 enum {
     FORMAT_AT = 8,
@@ -14,6 +13,10 @@ enum {
     SEAL_AT = 20,
     SEAL_BYTES = 32,
     BODY_AT = SEAL_AT + SEAL_BYTES,
+};
+
+enum {
+    PARTS_MAX = 2 * LZ_OBJECTS_MAX + 1000 // A mind and senses for each, and the rest.
 };
 
 static void put_number(unsigned char *at, uint64_t number, int size)
@@ -36,9 +39,7 @@ static uint64_t get_number(const unsigned char *at, int size)
 static void work_out_seal(const unsigned char *save, size_t length, unsigned char *seal)
 {
     crypto_generichash_state state;
-    if (sodium_init() < 0) {
-        abort(); // It fails only if it cannot take a mutex.
-    }
+    lz_sodium_start();
     crypto_generichash_init(&state, NULL, 0, SEAL_BYTES);
     crypto_generichash_update(&state, save, SEAL_AT);
     crypto_generichash_update(&state, save + BODY_AT, length - BODY_AT);
@@ -122,7 +123,7 @@ bool lz_blob_open(const void *bytes, size_t length, lz_save_parts *parts, lz_tex
     msgpack_unpacked unpacked;
     msgpack_unpacked_init(&unpacked);
     bool is_sound =
-        lz_msgpack_check(body, length - BODY_AT) == NULL &&
+        lz_msgpack_check(body, length - BODY_AT, 1 + 2 * PARTS_MAX) == NULL &&
         msgpack_unpack_next(&unpacked, body, length - BODY_AT, NULL) == MSGPACK_UNPACK_SUCCESS &&
         list_parts(&unpacked.data, parts);
     msgpack_unpacked_destroy(&unpacked);

@@ -20,8 +20,8 @@ typedef struct invocation {
 // With no folder, as it goes into the trace, and short enough for Lua to keep it whole.
 static void name_chunk(char name[LUA_IDSIZE], const lz_source *source)
 {
-    const char *slash = strrchr(source->name, '/');
-    const char *base = slash != NULL ? slash + 1 : source->name;
+    const char *slash = strrchr(source->label, '/');
+    const char *base = slash != NULL ? slash + 1 : source->label;
     snprintf(name, LUA_IDSIZE, "=%.*s", (int)lz_utf8_clip(base, strlen(base), LUA_IDSIZE - 2),
              base);
 }
@@ -41,7 +41,8 @@ static void run_files(lua_State *lua)
     }
 }
 
-static void take_state(lua_State *lua, const char *function, lz_script_outcome *outcome)
+// The function is at the bottom of the stack, as it may have changed what its name stands for.
+static void take_state(lua_State *lua, lz_script_outcome *outcome)
 {
     size_t length = 0;
     const char *state = lua_isstring(lua, -1) ? lua_tolstring(lua, -1, &length) : NULL;
@@ -50,7 +51,7 @@ static void take_state(lua_State *lua, const char *function, lz_script_outcome *
         memcpy(outcome->state, state, strlen(state));
     } else if (!lua_isnil(lua, -1)) {
         lua_Debug where;
-        lua_getglobal(lua, function);
+        lua_pushvalue(lua, 1);
         lua_getinfo(lua, ">S", &where);
         luaL_error(lua,
                    "%s:%d: it must return its next state, as text of under %d bytes, or nothing",
@@ -84,11 +85,12 @@ static int call_function(lua_State *lua)
     run_files(lua);
     self->call.thought = self->thought;
     lua_getglobal(lua, self->function);
+    lua_pushvalue(lua, -1);
     if (self->turn == NULL) {
         lua_call(lua, push_scenes(lua, self->call.survey), 0);
     } else {
         lua_call(lua, push_turn(lua, self->thought, self->turn), 1);
-        take_state(lua, self->function, self->call.outcome);
+        take_state(lua, self->call.outcome);
     }
     return 0;
 }
@@ -204,7 +206,7 @@ static bool compile(lz_story *story, lz_script_file *file, lz_diags *diags)
     const lz_source *source = file->source;
     char name[LUA_IDSIZE];
     name_chunk(name, source);
-    lua_State *lua = luaL_newstate();
+    lua_State *lua = lz_allocated(luaL_newstate());
     bool compiled = luaL_loadbufferx(lua, source->text, source->length, name, "t") == LUA_OK;
     lz_script_fault fault = {0};
     if (compiled) {

@@ -60,9 +60,9 @@ static bool finish(extraction *self, FILE *file)
 static bool write_rows(extraction *self, const char *name, const char *sql)
 {
     sqlite3_stmt *rows = lz_sql(self->recording->database, sql, "i", self->take);
-    int code = sqlite3_step(rows);
+    int code = lz_sql_step(rows);
     FILE *file = code == SQLITE_ROW ? create(self, "", name) : NULL;
-    for (; file != NULL && code == SQLITE_ROW; code = sqlite3_step(rows)) {
+    for (; file != NULL && code == SQLITE_ROW; code = lz_sql_step(rows)) {
         put_column(file, rows, 0);
     }
     sqlite3_finalize(rows);
@@ -78,7 +78,7 @@ static size_t common_folder(sqlite3_stmt *files)
 {
     char *first = NULL;
     size_t length = 0;
-    while (sqlite3_step(files) == SQLITE_ROW) {
+    while (lz_sql_step(files) == SQLITE_ROW) {
         const char *name = lz_sql_text(files, 0);
         if (first == NULL) {
             first = lz_copy_string(name);
@@ -101,7 +101,7 @@ static bool write_story(extraction *self)
                "SELECT name, text FROM files WHERE take = ? ORDER BY rowid", "i", self->take);
     size_t skipped = common_folder(files);
     bool written = true;
-    while (written && sqlite3_step(files) == SQLITE_ROW) {
+    while (written && lz_sql_step(files) == SQLITE_ROW) {
         const char *name = lz_sql_text(files, 0);
         if (lz_library_names(name) || strlen(name) <= skipped) {
             continue;
@@ -144,7 +144,7 @@ uint32_t lz_recording_extract(lz_recording *recording, const char *folder, lz_di
                      diags);
     sqlite3_stmt *takes = lz_sql(recording->database, "SELECT take FROM takes ORDER BY take", "");
     uint32_t count = 0;
-    for (; written && sqlite3_step(takes) == SQLITE_ROW; count++) {
+    for (; written && lz_sql_step(takes) == SQLITE_ROW; count++) {
         self.take = sqlite3_column_int64(takes, 0);
         written = write_take(&self);
     }

@@ -41,23 +41,35 @@ sqlite3_stmt *lz_sql(sqlite3 *database, const char *sql, const char *types, ...)
     sqlite3_prepare_v2(database, sql, -1, &statement, NULL);
     va_list values;
     va_start(values, types);
-    for (int i = 0; statement != NULL && types[i] != '\0'; i++) {
+    int code = statement != NULL ? SQLITE_OK : SQLITE_ERROR;
+    for (int i = 0; code == SQLITE_OK && types[i] != '\0'; i++) {
         if (types[i] == 'i') {
-            sqlite3_bind_int64(statement, i + 1, va_arg(values, int64_t));
+            code = sqlite3_bind_int64(statement, i + 1, va_arg(values, int64_t));
         } else if (types[i] == 't') {
-            sqlite3_bind_text(statement, i + 1, va_arg(values, const char *), -1, SQLITE_STATIC);
+            code = sqlite3_bind_text(statement, i + 1, va_arg(values, const char *), -1,
+                                     SQLITE_STATIC);
         } else {
             const void *bytes = va_arg(values, const void *);
-            sqlite3_bind_blob64(statement, i + 1, bytes, va_arg(values, size_t), SQLITE_STATIC);
+            code =
+                sqlite3_bind_blob64(statement, i + 1, bytes, va_arg(values, size_t), SQLITE_STATIC);
         }
     }
     va_end(values);
+    if (code != SQLITE_OK) {
+        sqlite3_finalize(statement); // A value that is too long would be written as NULL.
+        return NULL;
+    }
     return statement;
+}
+
+int lz_sql_step(sqlite3_stmt *statement)
+{
+    return statement != NULL ? sqlite3_step(statement) : SQLITE_ERROR;
 }
 
 bool lz_sql_run(sqlite3_stmt *statement)
 {
-    bool done = statement != NULL && sqlite3_step(statement) == SQLITE_DONE;
+    bool done = lz_sql_step(statement) == SQLITE_DONE;
     sqlite3_finalize(statement);
     return done;
 }
@@ -71,7 +83,7 @@ const char *lz_sql_text(sqlite3_stmt *statement, int column)
 int64_t lz_sql_number(sqlite3_stmt *statement, int64_t otherwise)
 {
     bool found =
-        sqlite3_step(statement) == SQLITE_ROW && sqlite3_column_type(statement, 0) != SQLITE_NULL;
+        lz_sql_step(statement) == SQLITE_ROW && sqlite3_column_type(statement, 0) != SQLITE_NULL;
     int64_t number = found ? sqlite3_column_int64(statement, 0) : otherwise;
     sqlite3_finalize(statement);
     return number;
@@ -84,15 +96,51 @@ const char *lz_sql_problem(int code)
                                   : sqlite3_errstr(code);
 }
 
+// SQLite can read a file in WAL mode only if it can make two more beside it, or is told that
+// nothing is writing to it.
+static bool is_out_of_reach(const char *path)
+{
+    lz_text folder = {0};
+    lz_text log = {0};
+    const char *slash = strrchr(path, '/');
+    lz_text_printf(&folder, "%.*s.", slash != NULL ? (int)(slash + 1 - path) : 0, path);
+    lz_text_printf(&log, "%s-wal", path);
+    bool is_shut =
+        access(lz_text_string(&folder), W_OK) != 0 && access(lz_text_string(&log), F_OK) != 0;
+    LZ_FREE(&folder);
+    LZ_FREE(&log);
+    return is_shut;
+}
+
+// The "./" keeps SQLite from taking a name such as ":memory:" as its own.
+static void write_uri(lz_text *uri, const char *path, bool writes)
+{
+    lz_text_add(uri, path[0] == '/' ? "file://" : "file:./");
+    for (const char *at = path; *at != '\0'; at++) {
+        lz_text_printf(uri, strchr("%?#", *at) != NULL ? "%%%02X" : "%c", *at);
+    }
+    lz_text_add(uri, !writes && is_out_of_reach(path) ? "?immutable=1" : "");
+}
+
+// A recording may come from anyone, and its schema could make a query run for ever.
+static void distrust(sqlite3 *database)
+{
+    sqlite3_db_config(database, SQLITE_DBCONFIG_ENABLE_VIEW, 0, NULL);
+    sqlite3_db_config(database, SQLITE_DBCONFIG_ENABLE_TRIGGER, 0, NULL);
+    sqlite3_db_config(database, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
+    sqlite3_exec(database, "PRAGMA cell_size_check = ON", NULL, NULL, NULL);
+}
+
 sqlite3 *lz_recording_connect(const lz_recording *recording, bool writes, const char **problem)
 {
-    // The "./" keeps SQLite from taking a name such as ":memory:" or "file:x" as its own.
-    lz_text path = {0};
-    lz_text_printf(&path, "%s%s", recording->path[0] == '/' ? "" : "./", recording->path);
+    lz_text uri = {0};
+    write_uri(&uri, recording->path, writes);
     sqlite3 *database = NULL;
-    int code = sqlite3_open_v2(lz_text_string(&path), &database, SQLITE_OPEN_READWRITE, NULL);
-    LZ_FREE(&path);
+    int code = sqlite3_open_v2(lz_text_string(&uri), &database,
+                               SQLITE_OPEN_READWRITE | SQLITE_OPEN_URI, NULL);
+    LZ_FREE(&uri);
     if (code == SQLITE_OK) {
+        distrust(database);
         sqlite3_busy_timeout(database, PATIENCE_MS);
         // A temporary file need only outlive a process, not the machine.
         const char *durability =
@@ -208,7 +256,7 @@ static const char *check_format(sqlite3 *database)
     sqlite3_stmt *header =
         lz_sql(database, "SELECT * FROM pragma_application_id, pragma_user_version", "");
     const char *problem = NULL;
-    if (sqlite3_step(header) != SQLITE_ROW) {
+    if (lz_sql_step(header) != SQLITE_ROW) {
         problem = lz_sql_problem(sqlite3_errcode(database));
     } else if (sqlite3_column_int(header, 0) != APPLICATION) {
         problem = "it is not a Lazzi recording";

@@ -49,6 +49,9 @@ sqlite3 *lz_recording_connect(const lz_recording *recording, bool writes, const 
 /// error.
 sqlite3_stmt *lz_sql(sqlite3 *database, const char *sql, const char *types, ...);
 
+/// Like `sqlite3_step`, which must not be given NULL.
+int lz_sql_step(sqlite3_stmt *statement);
+
 /// Runs and frees a statement, and returns its first value, or `otherwise` for none or NULL.
 int64_t lz_sql_number(sqlite3_stmt *statement, int64_t otherwise);
 

@@ -9,7 +9,7 @@ void lz_recording_replies(lz_recording *recording, uint32_t most, lz_reply_visit
                "SELECT request, reply FROM inputs WHERE rowid IN (SELECT rowid FROM inputs "
                "WHERE reply IS NOT NULL ORDER BY take DESC, rowid DESC LIMIT ?) ORDER BY rowid",
                "i", (int64_t)most);
-    while (sqlite3_step(rows) == SQLITE_ROW) {
+    while (lz_sql_step(rows) == SQLITE_ROW) {
         json_t *request = json_loads(lz_sql_text(rows, 0), 0, NULL);
         json_t *reply = json_loads(lz_sql_text(rows, 1), 0, NULL);
         if (json_object_get(request, "key") != NULL && reply != NULL) {
@@ -38,7 +38,7 @@ uint32_t lz_recording_trace_point(lz_recording *recording, int64_t size, int64_t
                "(SELECT trace_bytes FROM ticks WHERE take = ?1 AND trace_bytes NOT NULL ORDER BY "
                "tick DESC LIMIT 1)) ORDER BY tick DESC LIMIT 1",
                "ii", recording->take, size);
-    bool found = sqlite3_step(row) == SQLITE_ROW;
+    bool found = lz_sql_step(row) == SQLITE_ROW;
     uint32_t tick = found ? (uint32_t)sqlite3_column_int64(row, 0) : 0;
     *offset = found ? sqlite3_column_int64(row, 1) : 0;
     sqlite3_finalize(row);
@@ -70,7 +70,7 @@ void lz_recording_note(lz_recording *recording, const char *name, lz_text *value
 {
     sqlite3_stmt *row =
         lz_sql(recording->database, "SELECT value FROM notes WHERE name = ?", "t", name);
-    if (sqlite3_step(row) == SQLITE_ROW) {
+    if (lz_sql_step(row) == SQLITE_ROW) {
         lz_text_add(value, lz_sql_text(row, 0));
     }
     sqlite3_finalize(row);

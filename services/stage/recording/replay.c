@@ -36,7 +36,7 @@ static cursor open_cursor(lz_recording *recording, const char *sql, uint32_t fro
 {
     sqlite3_stmt *rows =
         lz_sql(recording->database, sql, "iii", recording->take, (int64_t)from, (int64_t)until);
-    return (cursor){rows, rows != NULL ? sqlite3_step(rows) : sqlite3_errcode(recording->database)};
+    return (cursor){rows, rows != NULL ? lz_sql_step(rows) : sqlite3_errcode(recording->database)};
 }
 
 static bool is_at(const cursor *table, uint32_t tick)
@@ -83,13 +83,13 @@ lz_replayed lz_recording_replay_to(lz_recording *recording, const lz_story *stor
         bool same = true;
         if (is_at(&inputs, now)) {
             same = apply_input(story, stage, lz_sql_text(inputs.rows, 1));
-            inputs.code = sqlite3_step(inputs.rows);
+            inputs.code = lz_sql_step(inputs.rows);
         } else if (!is_at(&digests, now) ||
                    (inputs.code != SQLITE_ROW && inputs.code != SQLITE_DONE)) {
             break;
         } else if (lz_stage_tick(stage)) {
             same = (uint64_t)sqlite3_column_int64(digests.rows, 1) == lz_stage_digest(stage);
-            digests.code = sqlite3_step(digests.rows);
+            digests.code = lz_sql_step(digests.rows);
         } else {
             outcome = LZ_REPLAY_BROKEN;
         }
@@ -115,7 +115,7 @@ bool lz_recording_hash_at(lz_recording *recording, uint32_t tick, char hash[LZ_H
     sqlite3_stmt *end =
         lz_sql(recording->database, "SELECT hash FROM ends WHERE take = ? AND tick = ?", "ii",
                recording->take, (int64_t)tick);
-    bool found = sqlite3_step(end) == SQLITE_ROW;
+    bool found = lz_sql_step(end) == SQLITE_ROW;
     snprintf(hash, LZ_HASH_TEXT, "%s", found ? lz_sql_text(end, 0) : "");
     sqlite3_finalize(end);
     return found;

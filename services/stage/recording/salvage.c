@@ -23,11 +23,11 @@ static const struct {
 static bool copy_rows(sqlite3_stmt *from, sqlite3_stmt *to)
 {
     bool written = to != NULL;
-    while (written && sqlite3_step(from) == SQLITE_ROW) {
+    while (written && lz_sql_step(from) == SQLITE_ROW) {
         for (int column = 0; column < sqlite3_column_count(from); column++) {
             sqlite3_bind_value(to, column + 1, sqlite3_column_value(from, column));
         }
-        written = sqlite3_step(to) == SQLITE_DONE;
+        written = lz_sql_step(to) == SQLITE_DONE;
         sqlite3_reset(to);
     }
     sqlite3_finalize(from);

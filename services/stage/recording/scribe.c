@@ -22,8 +22,7 @@ static bool has_failed(lz_scribe *scribe)
 static bool write_row(lz_scribe *scribe, sqlite3 *database, sqlite3_stmt *statement)
 {
     pthread_mutex_lock(&scribe->pen);
-    bool written =
-        !has_failed(scribe) && statement != NULL && sqlite3_step(statement) == SQLITE_DONE;
+    bool written = !has_failed(scribe) && lz_sql_step(statement) == SQLITE_DONE;
     pthread_mutex_lock(&scribe->desk);
     if (!written && scribe->failure == NULL) {
         scribe->failure = lz_copy_string(sqlite3_errmsg(database));

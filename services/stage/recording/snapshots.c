@@ -83,7 +83,7 @@ static void read_parts(lz_recording *recording, int64_t tick, lz_text *bytes)
                "SELECT bytes FROM snapshot_parts WHERE take = ? AND tick = ? ORDER BY rowid", "ii",
                recording->take, tick);
     bytes->count = 0;
-    while (sqlite3_step(parts) == SQLITE_ROW) {
+    while (lz_sql_step(parts) == SQLITE_ROW) {
         const void *part = sqlite3_column_blob(parts, 0);
         lz_text_add_bytes(bytes, part, (size_t)sqlite3_column_bytes(parts, 0));
     }
@@ -99,7 +99,7 @@ bool lz_recording_restore_by(lz_recording *recording, lz_stage *stage, uint32_t 
                "ii", recording->take, (int64_t)ticks);
     lz_text bytes = {0};
     bool found = false;
-    while (!found && sqlite3_step(snapshots) == SQLITE_ROW) {
+    while (!found && lz_sql_step(snapshots) == SQLITE_ROW) {
         read_parts(recording, sqlite3_column_int64(snapshots, 0), &bytes);
         found = seal_of(bytes.items, bytes.count) == sqlite3_column_int64(snapshots, 1);
     }

@@ -26,7 +26,7 @@ static bool read_premise(lz_recording *recording, uint32_t take, lz_premise *pre
                "SELECT seed, rate, ifnull(characters, ?), scenario, save, take FROM takes "
                "WHERE take BETWEEN 0 AND ? ORDER BY take DESC LIMIT 1",
                "ii", (int64_t)LZ_NONE, (int64_t)take);
-    bool read = sqlite3_step(row) == SQLITE_ROW && sqlite3_column_int64(row, 1) >= 1 &&
+    bool read = lz_sql_step(row) == SQLITE_ROW && sqlite3_column_int64(row, 1) >= 1 &&
                 sqlite3_column_int64(row, 1) <= 1000;
     if (read) {
         const void *save = sqlite3_column_blob(row, 4);
@@ -52,8 +52,8 @@ static bool read_files(lz_recording *recording, lz_bundle *bundle, lz_diags *dia
     sqlite3_stmt *files = lz_sql(
         recording->database, "SELECT name, text FROM files WHERE take = ? ORDER BY rowid LIMIT ?",
         "ii", recording->take, (int64_t)LZ_BUNDLE_FILES_MAX);
-    int code = sqlite3_step(files);
-    for (; code == SQLITE_ROW; code = sqlite3_step(files)) {
+    int code = lz_sql_step(files);
+    for (; code == SQLITE_ROW; code = lz_sql_step(files)) {
         const char *text = lz_sql_text(files, 1);
         lz_bundle_add(bundle, lz_sql_text(files, 0), text, strlen(text), diags);
     }
@@ -79,7 +79,7 @@ uint32_t lz_recording_take_of(lz_recording *recording, uint32_t tick)
                                "take = takes.take AND tick = ?) ORDER BY take DESC",
                                "i", (int64_t)tick);
     uint32_t take =
-        sqlite3_step(row) == SQLITE_ROW ? (uint32_t)sqlite3_column_int64(row, 0) : LZ_NONE;
+        lz_sql_step(row) == SQLITE_ROW ? (uint32_t)sqlite3_column_int64(row, 0) : LZ_NONE;
     sqlite3_finalize(row);
     return take;
 }

@@ -2,6 +2,7 @@
 #include "support/support.h"
 #include "wire/document.h"
 #include "wire/frame.h"
+#include "wire/saving.h"
 
 static const char sample[] =
     "{\"type\": \"do\", \"args\": [\"zoë\", -3, 70000, 5000000000, 2.5, true, false, null, [], {}],"
@@ -69,11 +70,38 @@ static void test_frame_is_a_msgpack_array_with_one_column(void **state)
     LZ_FREE(&bytes);
 }
 
+static bool is_too_large(const char *start, size_t start_length, char filling, size_t length)
+{
+    char *bytes = lz_alloc(length, 1);
+    memset(bytes, filling, length);
+    memcpy(bytes, start, start_length);
+    bool refused = lz_document_is_too_large(bytes, length);
+    free(bytes);
+    return refused;
+}
+
+static void test_only_a_real_save_raises_the_limit_of_a_request(void **state)
+{
+    (void)state;
+    enum {
+        TWO_MIB = 2 << 20
+    };
+    static const char save[] = "\x81\xA4save\xC6\x00\x20\x00\x00" LZ_SAVE_MAGIC;
+    assert_false(is_too_large(save, sizeof save - 1, 0, TWO_MIB + 11));
+    // The same bytes inside a short binary, and then two million empty lists.
+    static const char lists[] =
+        "\x92\xC4\x0D\xC6\x00\x20\x00\x00" LZ_SAVE_MAGIC "\xDD\x00\x20\x00\x00";
+    assert_true(is_too_large(lists, sizeof lists - 1, '\x90', TWO_MIB + sizeof lists - 1));
+    assert_null(lz_msgpack_check("\x92\x90\x90", 3, 3));
+    assert_non_null(lz_msgpack_check("\x92\x90\x90", 3, 2));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_document_survives_the_round_trip),
         cmocka_unit_test(test_damaged_bytes_give_a_document_or_a_problem),
+        cmocka_unit_test(test_only_a_real_save_raises_the_limit_of_a_request),
         cmocka_unit_test(test_frame_is_a_msgpack_array_with_one_column),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

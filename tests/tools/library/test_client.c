@@ -3,6 +3,7 @@
 #include "support/support.h"
 
 #include <lazzi.h>
+#include <locale.h>
 #include <math.h>
 #include <string.h>
 
@@ -284,6 +285,44 @@ static void test_client_explains_misuse_and_never_waits_unasked(void **state)
     lazzi_destroy(client);
 }
 
+// Returns false if this machine cannot make one.
+static bool set_decimal_comma(void)
+{
+    const char *source = lz_test_file(
+        "comma",
+        "LC_NUMERIC\ndecimal_point \",\"\nthousands_sep \"\"\ngrouping -1\nEND LC_NUMERIC\n");
+    char *folder = lz_copy_bytes(source, (size_t)(strrchr(source, '/') - source));
+    lz_text command = {0};
+    lz_text_printf(&command, "cd '%s' && localedef -c -i comma ./made 2>/dev/null", folder);
+    bool is_set = system(lz_text_string(&command)) != -1 && setenv("LOCPATH", folder, 1) == 0 &&
+                  setlocale(LC_NUMERIC, "made") != NULL;
+    command.count = 0;
+    lz_text_printf(&command, "rm -rf '%s/made'", folder);
+    assert_int_equal(system(lz_text_string(&command)), 0);
+    unsetenv("LOCPATH");
+    LZ_FREE(&command);
+    free(folder);
+    return is_set;
+}
+
+static void test_client_ignores_the_locale_of_its_game(void **state)
+{
+    (void)state;
+    static const char story[] = "scripts \"a.lua\". character joe { script main. }";
+    static const char script[] = "assert(tostring(2.5) == '2.5') function main() end";
+    if (!set_decimal_comma()) {
+        skip();
+    }
+    lazzi_client *client = lazzi_create();
+    lazzi_add_file(client, "a.play", story, strlen(story));
+    lazzi_add_file(client, "a.lua", script, strlen(script));
+    bool opened = lazzi_embed(client);
+    assert_string_equal(localeconv()->decimal_point, ",");
+    setlocale(LC_NUMERIC, "C");
+    assert_true(opened);
+    lazzi_destroy(client);
+}
+
 int main(int count, char **words)
 {
     const struct CMUnitTest conversation[] = {
@@ -293,6 +332,7 @@ int main(int count, char **words)
         cmocka_unit_test(test_client_opens_a_hundred_times_and_shares_nothing),
         cmocka_unit_test(test_client_takes_every_file_from_memory),
         cmocka_unit_test(test_client_lets_no_bad_input_cost_the_others),
+        cmocka_unit_test(test_client_ignores_the_locale_of_its_game),
         cmocka_unit_test(test_client_explains_misuse_and_never_waits_unasked),
     };
     return cmocka_run_group_tests(conversation, NULL, NULL) +

@@ -2,12 +2,11 @@
 // again only on a new one. The ticket travels in the envelope, which the cluster sends back.
 #include "bus/key.h"
 #include "bus/parcel.h"
+#include "bus/sodium.h"
 #include "client.h"
 #include "value.h"
 
 #include <string.h>
-
-#include <sodium.h>
 
 enum {
     HEARTBEAT_MS = 1000,
@@ -104,10 +103,9 @@ static const char *exchange(lz_line *line, lz_calls *calls, int wait_ms)
 static void close_line(lz_line *line)
 {
     remote *self = (remote *)line;
-    zmq_socket_monitor(self->socket, NULL, 0);
-    zmq_close(self->changes);
+    lz_socket_unwatch(self->changes, self->socket);
     zmq_close(self->socket);
-    zmq_ctx_term(self->context);
+    lz_context_close(self->context);
     free(self);
 }
 
@@ -118,12 +116,9 @@ static void open_sockets(remote *self)
     lz_socket_set(self->socket, ZMQ_IMMEDIATE, 1); // So that nothing waits for a later connection.
     lz_socket_set(self->socket, ZMQ_HEARTBEAT_IVL, HEARTBEAT_MS);
     lz_socket_set(self->socket, ZMQ_HEARTBEAT_TIMEOUT, SILENCE_MS);
-    zmq_socket_monitor(self->socket, "inproc://changes",
-                       ZMQ_EVENT_HANDSHAKE_SUCCEEDED | ZMQ_EVENT_DISCONNECTED |
-                           ZMQ_EVENT_HANDSHAKE_FAILED_AUTH | ZMQ_EVENT_HANDSHAKE_FAILED_PROTOCOL);
-    self->changes = lz_socket_open(self->context, ZMQ_PAIR);
-    lz_socket_set(self->changes, ZMQ_RCVHWM, 0); // If it filled, libzmq's thread would stop.
-    zmq_connect(self->changes, "inproc://changes");
+    self->changes =
+        lz_socket_watch(self->context, self->socket,
+                        ZMQ_EVENT_HANDSHAKE_SUCCEEDED | ZMQ_EVENT_DISCONNECTED | LZ_REFUSAL_EVENTS);
 }
 
 lz_line *lz_line_connect(const char *endpoint, const char *key_text, lz_diags *diags)
@@ -135,10 +130,12 @@ lz_line *lz_line_connect(const char *endpoint, const char *key_text, lz_diags *d
     remote *self = lz_alloc(1, sizeof *self);
     self->line = (lz_line){exchange, close_line, self->name};
     unsigned char name[NAME_BYTES];
+    lz_sodium_start();
     randombytes_buf(name, sizeof name);
     sodium_bin2hex(self->name, sizeof self->name, name, sizeof name);
     open_sockets(self);
-    bool connecting = lz_connect_as(self->socket, endpoint, &key, diags);
+    bool connecting = lz_socket_exists(self->changes, diags) &&
+                      lz_connect_as(self->socket, endpoint, &key, diags);
     sodium_memzero(&key, sizeof key);
     if (!connecting) {
         close_line(&self->line);

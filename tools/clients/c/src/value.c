@@ -90,7 +90,7 @@ static lazzi_value *unpack(const void *bytes, size_t length)
     msgpack_unpacked unpacked;
     msgpack_unpacked_init(&unpacked);
     lazzi_value *root = NULL;
-    if (lz_msgpack_check(bytes, length) == NULL &&
+    if (lz_msgpack_check(bytes, length, SIZE_MAX) == NULL &&
         msgpack_unpack_next(&unpacked, bytes, length, NULL) == MSGPACK_UNPACK_SUCCESS &&
         unpacked.data.type == MSGPACK_OBJECT_MAP) {
         size_t values = 0;

@@ -33,6 +33,7 @@ class Feed:
         self._socket.setsockopt(zmq.HEARTBEAT_IVL, HEARTBEAT_MS)
         self._socket.setsockopt(zmq.HEARTBEAT_TIMEOUT, SILENCE_MS)
         self._socket.setsockopt(zmq.RCVHWM, 0)  # A full queue would stop the heartbeats too.
+        self._socket.setsockopt(zmq.SNDHWM, 0)  # At its limit, it would drop subscriptions.
         self._breaks = self._socket.get_monitor_socket(zmq.EVENT_DISCONNECTED)
         for prefix in prefixes:
             self._socket.subscribe(prefix)
