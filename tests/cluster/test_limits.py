@@ -1,11 +1,14 @@
-"""Input past a limit is refused, and large input below it is read, within caps on memory and time."""
+"""Input past a limit is refused, and large input is read, within caps on memory and time."""
+import hashlib
 import os
 import pathlib
 import subprocess
 import sys
 import unittest
 
-from cluster import LAZZI, PATIENCE_S, ROOT, ClusterTest
+import msgpack
+
+from cluster import GUILD, LAZZI, PATIENCE_S, ROOT, ClusterTest
 
 sys.path.insert(0, str(ROOT / "tools/bench"))
 import readers  # noqa: E402
@@ -94,7 +97,8 @@ PAST = {
         ("while true do end", "100000 steps"),
         ("x = 'a' while true do x = x .. x end", "16 KiB"),
     ],
-    ("run csv.play --embedded --ticks 1", "a.csv"): [("id," + each(DEEP, "l#", ","), "64 languages")],
+    ("run csv.play --embedded --ticks 1", "a.csv"): [
+        ("id," + each(DEEP, "l#", ","), "64 languages")],
     ("run empty.play --embedded --ticks 1 --load /dev/zero", "unused"): [("", "not a Lazzi save")],
 }
 
@@ -112,8 +116,8 @@ class Limits(ClusterTest):
             for text, part in cases:
                 with self.subTest(name=name, text=text[:100]):
                     self.write(name, text)
-                    outcome = subprocess.run([*launch, *command.split()], cwd=self.folder, text=True,
-                                             capture_output=True, timeout=PATIENCE_S)
+                    outcome = subprocess.run([*launch, *command.split()], cwd=self.folder,
+                                             text=True, capture_output=True, timeout=PATIENCE_S)
                     self.assertEqual(outcome.returncode, 2, outcome.stderr[:500])
                     self.assertRegex(outcome.stderr[:5000], f"error: .*{part}")
 
@@ -125,6 +129,18 @@ class Limits(ClusterTest):
                 (self.folder / "a.save").unlink(missing_ok=True)
                 readers.write(LAZZI, shape, shape.size // share, str(self.folder))
                 readers.read(launch, shape, shape.size // share, str(self.folder))
+
+    def test_a_load_by_name_leaves_a_forged_snapshot_unread(self):
+        self.start(GUILD, "--embedded", "--listen", "tcp://127.0.0.1:*")
+        save = self.ask("save")["save"]
+        self.assertTrue(self.ask("load", save=save, by_name=False)["exact"])
+        parts = msgpack.unpackb(save[52:])
+        parts["snapshot"] = b"\x7f" * 4 + parts["snapshot"][4:]  # Its tick.
+        header, body = save[:20], msgpack.packb(parts)
+        forged = header + hashlib.blake2b(header + body, digest_size=32).digest() + body
+        reply = self.ask("load", save=forged, by_name=True)
+        self.assertEqual((reply["ok"], reply["exact"]), (True, False))
+        self.assertLess(self.ask("status")["tick"], 0x7f7f7f7f)
 
     def test_a_path_that_is_not_utf_8_spoils_no_reply(self):
         story = self.write(os.fsdecode(b"caf\xe9.play"), "public p. character c { want p. }")

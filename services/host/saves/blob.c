@@ -131,6 +131,27 @@ bool lz_blob_open(const void *bytes, size_t length, lz_save_parts *parts, lz_tex
     return is_sound;
 }
 
+void lz_blob_drop_part(lz_text *save, const char *part)
+{
+    lz_save_parts parts = {0};
+    lz_text problem = {0};
+    lz_saving rest = {0};
+    if (lz_blob_open(save->items, save->count, &parts, &problem)) {
+        for (uint32_t i = 0; i < parts.list.count; i++) {
+            const char *name = lz_symbols_name(&parts.names, i);
+            if (strcmp(name, part) != 0) {
+                lz_saving_add_bytes(&rest, name, parts.list.items[i].bytes,
+                                    parts.list.items[i].length);
+            }
+        }
+        save->count = 0;
+        lz_blob_seal(&rest, save);
+    }
+    LZ_FREE(&rest.parts);
+    LZ_FREE(&problem);
+    lz_blob_free(&parts);
+}
+
 void lz_blob_free(lz_save_parts *parts)
 {
     lz_symbols_free(&parts->names);

@@ -15,6 +15,9 @@ void lz_blob_seal(const lz_saving *saving, lz_text *save);
 /// appending what is wrong, as in "is cut short". Free the parts either way.
 bool lz_blob_open(const void *bytes, size_t length, lz_save_parts *parts, lz_text *problem);
 
+/// Seals a save anew without one of its parts. Bytes that are not a sound save stay as they are.
+void lz_blob_drop_part(lz_text *save, const char *part);
+
 /// Whether these first bytes are of a save that may be longer.
 bool lz_blob_may_go_on(const void *bytes, size_t length);
 

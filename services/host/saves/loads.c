@@ -1,4 +1,5 @@
 // Saving and loading in a session that is under way.
+#include "host/saves/blob.h"
 #include "host/saves/file.h"
 #include "host/saves/report.h"
 #include "host/session.h"
@@ -149,11 +150,18 @@ static json_t *on_load(lz_session *self, const json_t *request)
     if (!json_is_string(given)) {
         return lz_reply_error("bad_request", "'load' needs the bytes of a save in 'save'");
     }
+    const json_t *by_name = json_object_get(request, "by_name");
+    if (by_name != NULL && !json_is_boolean(by_name)) {
+        return lz_reply_error("bad_request", "'by_name' is true or false");
+    }
     lz_text bytes = {0};
     lz_diags diags = {0};
     lz_play play = {0};
     json_t *reply = NULL;
     lz_document_read_bytes(given, &bytes);
+    if (json_is_true(by_name)) {
+        lz_blob_drop_part(&bytes, "snapshot");
+    }
     if (!lz_save_load(self->play, bytes.items, bytes.count, &play, &diags)) {
         reply = lz_reply_error("bad_save", "%s", LZ_LAST(&diags.list).message);
     } else if (lz_session_load(self, &play, json_object_get(request, "key"))) {
