@@ -6,6 +6,8 @@
 
 int LLVMFuzzerInitialize(int *count, char ***arguments);
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length);
+size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t length, size_t most, unsigned seed);
+size_t LLVMFuzzerMutate(uint8_t *bytes, size_t length, size_t most);
 
 static const lz_fuzz_target *target;
 
@@ -51,4 +53,17 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length)
 {
     target->run((const char *)bytes, length);
     return 0;
+}
+
+size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t length, size_t most, unsigned seed)
+{
+    if (length == 0 || seed % 4 == 0 || memchr(bytes, 0, length) != NULL) {
+        return LLVMFuzzerMutate(bytes, length, most);
+    }
+    lz_text changed = {0};
+    lz_fuzz_mutate((const char *)bytes, length, seed, &changed);
+    length = changed.count < most ? changed.count : most;
+    memcpy(bytes, lz_text_string(&changed), length);
+    LZ_FREE(&changed);
+    return length;
 }

@@ -21,6 +21,9 @@ extern const lz_fuzz_target lz_fuzz_play, lz_fuzz_abl, lz_fuzz_delp, lz_fuzz_pdd
 /// Ends with NULL.
 extern const lz_fuzz_target *const lz_fuzz_targets[];
 
+/// Appends the text, which is not empty, with one word or line changed.
+void lz_fuzz_mutate(const char *text, size_t length, uint32_t seed, lz_text *out);
+
 // kit.c
 
 /// Appends a file's bytes.

@@ -53,7 +53,8 @@ def delp(name: str, size: int, make: Callable[[int], str]) -> Shape:
     return Shape(f"delp: {name}", size, "argue a.delp q", lambda n: {"a.delp": "q.\n" + make(n)})
 
 
-def pddl(name: str, size: int, domain: Callable[[int], str], problem: Callable[[int], str]) -> Shape:
+def pddl(name: str, size: int, domain: Callable[[int], str],
+         problem: Callable[[int], str]) -> Shape:
     return Shape(f"pddl: {name}", size, "plan d.pddl p.pddl", lambda n: {
         "d.pddl": f"(define (domain d) {domain(n)})",
         "p.pddl": f"(define (problem p) (:domain d) {problem(n)} (:goal (and)))"})
@@ -89,7 +90,8 @@ SHAPES = [
     play("roles", 9000, lambda n: each(n, "role r# { at hall. }")),
     play("a crowd", 200000, lambda n: f"role r. crowd {n} r in hall."),
     play("rules", 9000, lambda n: "role r {" + each(n, "[l#] p# -< p@.") + f"p{n} -< true. }}"),
-    play("general rules", 9000, lambda n: "public p(number)." + each(n, "whenever p(#) makes p(@).")),
+    play("general rules", 9000,
+         lambda n: "public p(number)." + each(n, "whenever p(#) makes p(@).")),
     play("reflexes", 9000, lambda n: "public p(number). action a(Self: character). character c {"
          + each(n, "reflex a when p(#).") + "}"),
     play("wants", 9000,
@@ -111,7 +113,8 @@ SHAPES = [
     abl("steps", 200000, lambda n: "sequential behavior b() {" + each(n, "act say(#);") + "}"),
     abl("acts", 50000, lambda n: each(n, "register act a#(int);")),
     abl("types", 50000, lambda n: each(n, "wme W# { int f#; }")),
-    abl("conflicts", 20000, lambda n: each(n + 1, "register act a#();") + each(n, "conflict a# a@;")),
+    abl("conflicts", 20000,
+        lambda n: each(n + 1, "register act a#();") + each(n, "conflict a# a@;")),
     abl("statements", 100000, lambda n: "sequential behavior b() { mental_act {"
         + each(n, 'System.out.println("s#");') + "} }"),
     Shape("abl: spoken lines", 20000, "run a.play --embedded --fast --quiet --ticks 1", lambda n: {
@@ -122,7 +125,8 @@ SHAPES = [
     delp("labels", 200000, lambda n: each(n, "[l#] p(c#) -< q.")),
     pddl("objects", 60000, lambda n: "(:predicates (p ?x))",
          lambda n: f"(:objects {each(n, 'o#')}) (:init {each(n, '(p o#)')})"),
-    pddl("predicates", 100000, lambda n: f"(:predicates {each(n, '(p# ?x)')})", lambda n: "(:init)"),
+    pddl("predicates", 100000,
+         lambda n: f"(:predicates {each(n, '(p# ?x)')})", lambda n: "(:init)"),
     pddl("actions", 50000, lambda n: f"(:predicates {each(n + 1, '(p#)')})"
          + each(n, "(:action a# :precondition (p#) :effect (p@))"), lambda n: "(:init (p0))"),
     pddl("values", 60000, lambda n: "(:requirements :fluents) (:functions (f ?x))",
@@ -139,7 +143,8 @@ SHAPES = [
     Shape("lua: functions", 100000, "check a.play", lambda n: {
         "a.play": 'scripts "a.lua".', "a.lua": each(n, "function f#() return # end")}),
     Shape("csv: translations", 200000, "run a.play --embedded --fast --quiet --ticks 1", lambda n: {
-        "a.play": 'translations "a.csv".', "a.csv": "id,text,fr\n" + "".join(f"line_{i:012x},a,un\n" for i in range(n))}),
+        "a.play": 'translations "a.csv".',
+        "a.csv": "id,text,fr\n" + "".join(f"line_{i:012x},a,un\n" for i in range(n))}),
     client("facts", 10000, lambda n: {"type": "step", "inputs": [
         {"type": "facts", "facts": [f"p({-i})" for i in range(n)]}]}),
     client("inputs", 10000, lambda n: {"type": "step", "inputs": [

@@ -1,9 +1,8 @@
+#include "bus/sodium.h"
 #include "inspector/state.h"
 #include "monitor/http.h"
 
 #include <string.h>
-
-#include <sodium.h>
 
 enum {
     THREADS = 8
@@ -11,9 +10,7 @@ enum {
 
 lz_inspector_seat lz_inspector_seat_make(uint16_t port)
 {
-    if (sodium_init() < 0) {
-        abort(); // It fails only if it cannot take a mutex.
-    }
+    lz_sodium_start();
     lz_inspector_seat seat = {port};
     unsigned char secret[LZ_TOKEN_TEXT_BYTES / 2];
     randombytes_buf(secret, sizeof secret);
