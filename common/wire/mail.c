@@ -43,6 +43,14 @@ const char *lz_service_name(lz_service service)
     return names[service];
 }
 
+void lz_service_list(lz_service last, lz_text *out)
+{
+    for (lz_service service = LZ_WORLD; service <= last; service++) {
+        lz_text_add(out, service == LZ_WORLD ? "" : service == last ? " and " : ", ");
+        lz_text_add(out, lz_service_name(service));
+    }
+}
+
 bool lz_service_named(const char *name, lz_service *service)
 {
     for (*service = LZ_WORLD; *service <= LZ_STAGE; (*service)++) {

@@ -2,6 +2,7 @@
 // then its body. messages.h defines the bodies.
 #pragma once
 
+#include "base/text.h"
 #include "base/words.h"
 #include "wire/tally.h"
 
@@ -159,6 +160,9 @@ void lz_mail_append(lz_words *batch, const lz_mail *mail);
 lz_service lz_mail_service(lz_mail_kind kind);
 
 const char *lz_service_name(lz_service service);
+
+/// Appends the names of the services up to `last`, as "world, perception and director".
+void lz_service_list(lz_service last, lz_text *out);
 
 /// Returns false if no service has that name.
 bool lz_service_named(const char *name, lz_service *service);

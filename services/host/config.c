@@ -112,11 +112,11 @@ static void read_worker_count(reader *self, const yaml_node_t *key, const yaml_n
     lz_service service = LZ_WORLD;
     uint64_t count = 1;
     if (!lz_service_named(text_of(key), &service) || service == LZ_STAGE) {
-        lz_diags_error(
-            self->diags, span_of(self, key),
-            "unknown service '%s'; the workers are world, perception, director, mind, tactics, "
-            "argument and planner",
-            text_of(key));
+        lz_text known = {0};
+        lz_service_list(LZ_WORKER_SERVICES - 1, &known);
+        lz_diags_error(self->diags, span_of(self, key), "unknown service '%s'; the workers are %s",
+                       text_of(key), lz_text_string(&known));
+        LZ_FREE(&known);
     } else if (read_number(self, text_of(key), value, 1,
                            lz_service_scales(service) ? LZ_WORKERS_MAX : 1, &count)) {
         self->config->workers[service] = (uint32_t)count;

@@ -49,10 +49,11 @@ static lz_exit serve(const lz_arguments *arguments)
     const char *name = arguments->operands.items[0];
     lz_service service = LZ_STAGE;
     if (!lz_service_named(name, &service)) {
-        return lz_command_error(
-            "unknown service '%s'; the services are stage, world, perception, director, "
-            "mind, tactics, argument and planner",
-            name);
+        lz_text known = {0};
+        lz_service_list(LZ_STAGE, &known);
+        lz_command_error("unknown service '%s'; the services are %s", name, lz_text_string(&known));
+        LZ_FREE(&known);
+        return LZ_EXIT_BAD_INPUT;
     }
     lz_footprint_suit(service);
     if (service == LZ_STAGE) {
