@@ -31,6 +31,7 @@ static lz_exit run(const lz_arguments *arguments)
         for (lz_symbol name = 0; name < lz_symbols_count(&names); name++) {
             print_story(lz_symbols_name(&names, name), &diags);
         }
+        fflush(stdout);
         fprintf(stderr,
                 "\nThey are in %s. Try:\n  lazzi test guild\n  lazzi run guild --scenario both\n",
                 lz_text_string(&folder));
