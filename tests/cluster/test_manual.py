@@ -65,6 +65,18 @@ class Manual(ClusterTest):
     def test_tools_do_as_their_page_says(self):
         self.follow("authoring")
 
+    def test_engines_do_as_their_pages_say(self):
+        (self.folder / "configs").symlink_to(ROOT / "configs")
+        for page in ["abl", "arguments", "planner", "memory"]:
+            sessions = 0
+            for comment, language, text in listings(page):
+                if language == "console":
+                    self.follow_session(text)
+                    sessions += 1
+                elif comment and language != "play":
+                    self.write(comment, text)
+            self.assertGreater(sessions, 0, page)
+
     def test_every_story_in_the_reference_loads(self):
         stories = []
         for page in REFERENCE:
