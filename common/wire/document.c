@@ -194,6 +194,11 @@ const char *lz_document_text(const json_t *map, const char *key)
     return text != NULL ? text : "";
 }
 
+json_int_t lz_document_integer(const json_t *map, const char *key)
+{
+    return json_integer_value(json_object_get(map, key));
+}
+
 json_t *lz_document_put_map(json_t *map, const char *key)
 {
     json_t *inner = json_object();

@@ -38,6 +38,9 @@ int lz_msgpack_write(void *text, const char *bytes, size_t length);
 /// A map's string, or "" if it has none under that key.
 const char *lz_document_text(const json_t *map, const char *key);
 
+/// A map's integer, or 0 if it has none under that key.
+json_int_t lz_document_integer(const json_t *map, const char *key);
+
 /// Puts an empty map under the key, and returns it.
 json_t *lz_document_put_map(json_t *map, const char *key);
 

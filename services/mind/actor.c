@@ -1,165 +1,19 @@
 #include "mind/actor.h"
 
-#include "base/heap.h"
 #include "mind/beliefs.h"
 #include "mind/control.h"
-#include "mind/decider.h"
 #include "mind/handling.h"
+#include "mind/memory/memory.h"
 #include "mind/routine/deeds.h"
 #include "mind/saves/saves.h"
-#include "mind/script/script.h"
-#include "mind/senses/senses.h"
+#include "mind/shard.h"
 #include "mind/switch/switch.h"
 #include "mind/want/wants.h"
 #include "wire/game.h"
 
-#include <string.h>
+static void receive(lz_mind_shard *self, lz_thought *thought, lz_mail mail);
 
-// What is the same for every character of one role.
-typedef struct role_habits {
-    bool uses[LZ_DECIDER_KINDS];
-    lz_ids watched; // The predicates whose public facts wake it.
-} role_habits;
-
-typedef LZ_ARRAY(role_habits) habit_list;
-
-// Characters of one role that lie side by side in the shard.
-typedef struct role_run {
-    uint32_t role;
-    uint32_t first;
-    uint32_t count;
-} role_run;
-
-/// The part of a crowd that has still to notice a public change. It is a record.
-typedef struct rousing {
-    uint32_t predicate;
-    uint32_t next;
-    uint32_t end;
-} rousing;
-
-typedef struct shard {
-    lz_actor_setup setup;
-    const habit_list *habits;
-    LZ_ARRAY(lz_character) characters;
-    LZ_ARRAY(role_run) runs;
-    lz_store public;
-    lz_heap alarms; // Of a tick above a character's index. Those that it has moved stay until due.
-    LZ_ARRAY(rousing) rousings;
-    bool has_begun;
-    lz_standings standings; // Of its own characters, and who is absent of all.
-
-    // For the step under way.
-    lz_thought thought;
-    uint32_t roused; // In this tick, which may have two steps.
-    lz_ids stirred;
-    lz_changes changes;
-    lz_terms seen;
-    lz_senses_scratch senses;
-    lz_proposals proposals;
-} shard;
-
-static void *prepare(lz_story *story, lz_diags *diags)
-{
-    lz_scripts_prepare(story, diags);
-    lz_switch_prepare(story, diags);
-    habit_list *habits = lz_alloc(1, sizeof *habits);
-    LZ_RESIZE(habits, story->roles.count);
-    for (uint32_t role = 0; role < story->roles.count; role++) {
-        role_habits *own = &habits->items[role];
-        for (int decider = 0; decider < LZ_DECIDER_KINDS; decider++) {
-            own->uses[decider] =
-                lz_deciders[decider]->serves(story, &story->roles.items[role], &own->watched);
-        }
-        lz_ids_sort_unique(&own->watched);
-    }
-    return habits;
-}
-
-static void release(void *shared)
-{
-    habit_list *habits = shared;
-    for (uint32_t i = 0; i < habits->count; i++) {
-        LZ_FREE(&habits->items[i].watched);
-    }
-    LZ_FREE(habits);
-    free(habits);
-}
-
-static lz_character make_character(const shard *self, uint32_t id)
-{
-    lz_character character = {lz_story_role(self->setup.story, id), id};
-    character.standing = (uint8_t)lz_standing(&self->standings, id);
-    character.autoplay = character.role != NULL && character.role->autoplays;
-    for (int decider = 0; character.role != NULL && decider < LZ_DECIDER_KINDS; decider++) {
-        bool used = self->habits->items[character.role->index].uses[decider];
-        character.states[decider] = used ? lz_alloc(1, lz_deciders[decider]->state_size) : NULL;
-    }
-    return character;
-}
-
-static void free_character(lz_character *character)
-{
-    for (int decider = 0; decider < LZ_DECIDER_KINDS; decider++) {
-        if (character->states[decider] != NULL) {
-            lz_deciders[decider]->release(character->states[decider]);
-            free(character->states[decider]);
-        }
-    }
-    lz_handling_release(character);
-    lz_store_free(&character->beliefs);
-    LZ_FREE(&character->intentions);
-    LZ_FREE(&character->changed);
-}
-
-static void add_character(shard *self, uint32_t id)
-{
-    uint32_t role = self->setup.story->objects.items[id].role;
-    lz_character character = make_character(self, id);
-    if (character.role != NULL) {
-        if (self->runs.count == 0 || LZ_LAST(&self->runs).role != role) {
-            LZ_PUSH(&self->runs, (role_run){role, self->characters.count});
-        }
-        LZ_LAST(&self->runs).count++;
-    }
-    LZ_PUSH(&self->characters, character);
-}
-
-static void *create(const lz_actor_setup *setup)
-{
-    shard *self = lz_alloc(1, sizeof *self);
-    *self = (shard){*setup, setup->shared, .public.indexed = true};
-    self->thought = (lz_thought){&self->setup, setup->story, .scratch = &self->changes};
-    lz_store_add_all(&self->public, &setup->story->public);
-    lz_words_append(&self->standings, setup->story->standings.items, setup->story->standings.count);
-    for (uint32_t id = setup->shard; id < setup->story->objects.count; id += LZ_SHARDS) {
-        add_character(self, id);
-    }
-    return self;
-}
-
-static void destroy(void *actor)
-{
-    shard *self = actor;
-    for (uint32_t i = 0; i < self->characters.count; i++) {
-        free_character(&self->characters.items[i]);
-    }
-    LZ_FREE(&self->standings);
-    lz_store_free(&self->public);
-    LZ_FREE(&self->characters);
-    LZ_FREE(&self->runs);
-    LZ_FREE(&self->alarms);
-    LZ_FREE(&self->rousings);
-    LZ_FREE(&self->stirred);
-    LZ_FREE(&self->changes);
-    LZ_FREE(&self->seen);
-    lz_senses_scratch_free(&self->senses);
-    LZ_FREE(&self->proposals);
-    free(self);
-}
-
-static void receive(shard *self, lz_thought *thought, lz_mail mail);
-
-static void read_held_letters(shard *self, lz_thought *thought)
+static void read_held_letters(lz_mind_shard *self, lz_thought *thought)
 {
     lz_words held = thought->character->handling->held;
     thought->character->handling->held = (lz_words){0};
@@ -171,7 +25,7 @@ static void read_held_letters(shard *self, lz_thought *thought)
 }
 
 // Turns to a character, which will think at the end of the step.
-static lz_thought *attend(shard *self, uint32_t index)
+static lz_thought *attend(lz_mind_shard *self, uint32_t index)
 {
     lz_character *character = &self->characters.items[index];
     if (!character->stirred) {
@@ -187,7 +41,7 @@ static lz_thought *attend(shard *self, uint32_t index)
     return &self->thought;
 }
 
-static void answer_offer(shard *self, lz_mail *mail, lz_thought *thought)
+static void answer_offer(lz_mind_shard *self, lz_mail *mail, lz_thought *thought)
 {
     lz_offer offer;
     LZ_RECEIVE(mail, &offer);
@@ -213,7 +67,7 @@ static void pass_to_deciders(lz_thought *thought, const lz_mail *mail)
     }
 }
 
-static void receive(shard *self, lz_thought *thought, lz_mail mail)
+static void receive(lz_mind_shard *self, lz_thought *thought, lz_mail mail)
 {
     if (mail.kind == LZ_MAIL_BELIEVE) {
         lz_believe believe;
@@ -248,18 +102,10 @@ static void receive(shard *self, lz_thought *thought, lz_mail mail)
     }
 }
 
-static void set_alarm(shard *self, lz_character *character, uint32_t tick)
-{
-    if (tick != 0 && tick != character->alarm) {
-        lz_heap_push(&self->alarms, (uint64_t)tick << 32 | character->id / LZ_SHARDS);
-    }
-    character->alarm = tick;
-}
-
-static void queue_rousing(shard *self, rousing wanted)
+static void queue_rousing(lz_mind_shard *self, lz_rousing wanted)
 {
     for (uint32_t i = 0; i < self->rousings.count; i++) {
-        const rousing *queued = &self->rousings.items[i];
+        const lz_rousing *queued = &self->rousings.items[i];
         if (queued->predicate == wanted.predicate && queued->next == wanted.next &&
             queued->end == wanted.end) {
             return;
@@ -269,10 +115,10 @@ static void queue_rousing(shard *self, rousing wanted)
 }
 
 // A change that concerns a whole crowd, such as dawn, reaches only so many of it in each tick.
-static void rouse_crowds(shard *self)
+static void rouse_crowds(lz_mind_shard *self)
 {
     for (; self->rousings.count > 0 && self->roused < LZ_WAKE_QUOTA; self->roused++) {
-        rousing *first = &self->rousings.items[0];
+        lz_rousing *first = &self->rousings.items[0];
         lz_thought_notice(attend(self, first->next++), first->predicate);
         if (first->next == first->end) {
             LZ_REMOVE(&self->rousings, 0);
@@ -280,20 +126,20 @@ static void rouse_crowds(shard *self)
     }
 }
 
-static void rouse_watchers(shard *self, uint32_t predicate)
+static void rouse_watchers(lz_mind_shard *self, uint32_t predicate)
 {
     for (uint32_t r = 0; r < self->runs.count; r++) {
-        const role_run *run = &self->runs.items[r];
+        const lz_role_run *run = &self->runs.items[r];
         bool watches = lz_ids_find(&self->habits->items[run->role].watched, predicate) != LZ_NONE;
         if (watches && run->count == 1) {
             lz_thought_notice(attend(self, run->first), predicate);
         } else if (watches) {
-            queue_rousing(self, (rousing){predicate, run->first, run->first + run->count});
+            queue_rousing(self, (lz_rousing){predicate, run->first, run->first + run->count});
         }
     }
 }
 
-static void on_public_change(shard *self, lz_mail *mail)
+static void on_public_change(lz_mind_shard *self, lz_mail *mail)
 {
     lz_believe believe;
     LZ_RECEIVE(mail, &believe);
@@ -303,17 +149,7 @@ static void on_public_change(shard *self, lz_mail *mail)
     rouse_watchers(self, predicate);
 }
 
-// Its numbers go on, so that nothing still on its way to the old character fits the next.
-static void reset(shard *self, lz_character *character)
-{
-    lz_character fresh = make_character(self, character->id);
-    fresh.numbers = character->numbers;
-    fresh.stirred = character->stirred;
-    free_character(character);
-    *character = fresh;
-}
-
-static void recast_own(shard *self, const lz_recasting *recasting)
+static void recast_own(lz_mind_shard *self, const lz_recasting *recasting)
 {
     uint32_t index = recasting->character / LZ_SHARDS;
     lz_character *character = &self->characters.items[index];
@@ -325,7 +161,7 @@ static void recast_own(shard *self, const lz_recasting *recasting)
     attend(self, index);
     character->standing = standing;
     if (recasting->change == LZ_CAST_REMOVED || recasting->change == LZ_CAST_SPAWNED) {
-        reset(self, character);
+        lz_mind_shard_reset(self, character);
     }
     if (recasting->change == LZ_CAST_SPAWNED) {
         character->is_new = true;
@@ -337,7 +173,7 @@ static void recast_own(shard *self, const lz_recasting *recasting)
 }
 
 // The fixed facts about one who comes or goes, such as its kind, start or cease to match.
-static void recast(shard *self, lz_mail *mail)
+static void recast(lz_mind_shard *self, lz_mail *mail)
 {
     const lz_story *story = self->setup.story;
     lz_recasting recasting;
@@ -352,7 +188,7 @@ static void recast(shard *self, lz_mail *mail)
     }
 }
 
-static void forget(shard *self, lz_mail *mail)
+static void forget(lz_mind_shard *self, lz_mail *mail)
 {
     lz_ids values = {0};
     lz_read_ids(&mail->body, &values);
@@ -378,18 +214,19 @@ static bool is_present(const lz_character *character)
     return character->role != NULL && (character->standing & LZ_ABSENT) == 0;
 }
 
-static void deliver_to(shard *self, lz_character *character, const lz_mail *mail)
+static void deliver_to(lz_mind_shard *self, lz_character *character, const lz_mail *mail)
 {
     if (character->standing == 0 || !lz_handling_holds(character, mail)) {
         receive(self, attend(self, character->id / LZ_SHARDS), *mail);
     } else if ((character->standing & LZ_BACKGROUND) != 0) {
         uint32_t beat = lz_handling_beat(character, self->thought.tick, self->setup.rate);
-        set_alarm(self, character,
-                  character->alarm != 0 && character->alarm < beat ? character->alarm : beat);
+        lz_mind_shard_set_alarm(self, character,
+                                character->alarm != 0 && character->alarm < beat ? character->alarm
+                                                                                 : beat);
     }
 }
 
-static void deliver(shard *self, lz_mail *mail)
+static void deliver(lz_mind_shard *self, lz_mail *mail)
 {
     if (mail->kind == LZ_MAIL_CAST_MIND) {
         recast(self, mail);
@@ -414,7 +251,7 @@ static void deliver(shard *self, lz_mail *mail)
 }
 
 // Returns the tick of the earliest alarm that is still set, or LZ_NONE.
-static uint32_t next_alarm(shard *self)
+static uint32_t next_alarm(lz_mind_shard *self)
 {
     while (self->alarms.count > 0) {
         uint64_t first = self->alarms.items[0];
@@ -426,7 +263,7 @@ static uint32_t next_alarm(shard *self)
     return LZ_NONE;
 }
 
-static void think(shard *self, lz_thought *thought)
+static void think(lz_mind_shard *self, lz_thought *thought)
 {
     lz_character *character = thought->character;
     if ((character->standing & (LZ_ABSENT | LZ_DORMANT)) != 0) {
@@ -444,7 +281,7 @@ static void think(shard *self, lz_thought *thought)
         }
     }
     lz_control_run(thought, &self->proposals);
-    set_alarm(self, character, character->wake_at);
+    lz_mind_shard_set_alarm(self, character, character->wake_at);
     character->wake_at = 0;
     character->changed.count = 0;
     character->is_new = false;
@@ -453,7 +290,7 @@ static void think(shard *self, lz_thought *thought)
 
 // A crowd's minds are not in the processor's cache, so they are all fetched before any is used. The
 // first pass fetches what says where the rest of each one is.
-static void foresee(shard *self, lz_reader inbox)
+static void foresee(lz_mind_shard *self, lz_reader inbox)
 {
     lz_mail mail;
     for (lz_reader all = inbox; lz_mail_next(&all, &mail);) {
@@ -470,7 +307,7 @@ static void foresee(shard *self, lz_reader inbox)
 
 static uint32_t step(void *actor, uint32_t tick, lz_reader inbox, lz_outbox *outbox)
 {
-    shard *self = actor;
+    lz_mind_shard *self = actor;
     self->roused = tick == self->thought.tick ? self->roused : 0;
     self->thought.tick = tick;
     self->thought.outbox = outbox;
@@ -496,63 +333,9 @@ static uint32_t step(void *actor, uint32_t tick, lz_reader inbox, lz_outbox *out
     return self->rousings.count > 0 ? tick + 1 : next_alarm(self);
 }
 
-static void snapshot(const void *actor, lz_words *words)
-{
-    const shard *self = actor;
-    lz_words_put(words, self->has_begun);
-    lz_store_snapshot(&self->public, words);
-    LZ_PUT_RECORDS(words, &self->rousings);
-    lz_words_put_ids(words, &self->standings);
-    for (uint32_t i = 0; i < self->characters.count; i++) {
-        const lz_character *character = &self->characters.items[i];
-        lz_words_put(words, character->numbers);
-        lz_words_put(words, character->alarm);
-        lz_words_put(words, character->autoplay);
-        lz_store_snapshot(&character->beliefs, words);
-        LZ_PUT_RECORDS(words, &character->intentions);
-        lz_handling_snapshot(character, words);
-        for (int decider = 0; decider < LZ_DECIDER_KINDS; decider++) {
-            if (lz_deciders[decider]->is_on_demand) {
-                lz_words_put(words, character->states[decider] != NULL);
-            }
-            if (character->states[decider] != NULL) {
-                lz_deciders[decider]->snapshot(character->states[decider], words);
-            }
-        }
-    }
-}
-
-static void restore(void *actor, lz_reader *reader)
-{
-    shard *self = actor;
-    self->has_begun = lz_read(reader) != 0;
-    lz_store_restore(&self->public, reader);
-    LZ_READ_RECORDS(reader, &self->rousings);
-    lz_read_ids(reader, &self->standings);
-    for (uint32_t i = 0; i < self->characters.count; i++) {
-        lz_character *character = &self->characters.items[i];
-        character->numbers = lz_read(reader);
-        set_alarm(self, character, lz_read(reader));
-        character->autoplay = lz_read(reader) != 0;
-        lz_store_restore(&character->beliefs, reader);
-        LZ_READ_RECORDS(reader, &character->intentions);
-        character->standing = (uint8_t)lz_standing(&self->standings, character->id);
-        lz_handling_restore(character, reader);
-        for (int decider = 0; decider < LZ_DECIDER_KINDS; decider++) {
-            if (lz_deciders[decider]->is_on_demand && lz_read(reader) != 0 &&
-                character->states[decider] == NULL) {
-                character->states[decider] = lz_alloc(1, lz_deciders[decider]->state_size);
-            }
-            if (character->states[decider] != NULL) {
-                lz_deciders[decider]->restore(character->states[decider], reader);
-            }
-        }
-    }
-}
-
 lz_thought lz_mind_thought(void *actor, uint32_t character)
 {
-    shard *self = actor;
+    lz_mind_shard *self = actor;
     lz_thought thought = self->thought;
     thought.character = &self->characters.items[character / LZ_SHARDS];
     thought.view = lz_story_view(thought.story, &thought.character->beliefs, &self->public);
@@ -563,7 +346,7 @@ lz_thought lz_mind_thought(void *actor, uint32_t character)
 // The mail is read first, so that what has ended is not done again.
 static void save(void *actor, lz_saving *saving, lz_reader inbox)
 {
-    shard *self = actor;
+    lz_mind_shard *self = actor;
     lz_outbox unheard = {0};
     self->thought.tick = saving->tick;
     self->thought.outbox = &unheard;
@@ -580,7 +363,7 @@ static void save(void *actor, lz_saving *saving, lz_reader inbox)
 
 static void load(void *actor, lz_loading *loading)
 {
-    shard *self = actor;
+    lz_mind_shard *self = actor;
     self->has_begun = true;
     self->thought.tick = loading->tick;
     self->thought.outbox = &loading->outbox;
@@ -598,5 +381,15 @@ static json_t *answer(void *actor, uint32_t character, const json_t *request)
                                             : lz_beliefs_describe(thought.story, thought.character);
 }
 
-const lz_actor_type lz_mind_actor = {prepare,  release, create, destroy, step,
-                                     snapshot, restore, answer, save,    load};
+const lz_actor_type lz_mind_actor = {
+    .prepare = lz_mind_shard_prepare,
+    .release = lz_mind_shard_release,
+    .create = lz_mind_shard_create,
+    .destroy = lz_mind_shard_destroy,
+    .step = step,
+    .snapshot = lz_mind_shard_snapshot,
+    .restore = lz_mind_shard_restore,
+    .answer = answer,
+    .save = save,
+    .load = load,
+};

@@ -232,23 +232,18 @@ static json_t *suppose(branch *self, const lz_supposition *supposition)
     return error;
 }
 
-static json_int_t number_in(const json_t *map, const char *key)
-{
-    return json_integer_value(json_object_get(map, key));
-}
-
 // An event is the same in both if it is told in the same words at the same tick.
 static void list_unmatched(json_t *list, const json_t *own, const json_t *others)
 {
     json_t *spare = json_object();
     for (size_t i = 0; i < json_array_size(others); i++) {
         const char *text = lz_document_text(json_array_get(others, i), "narration");
-        json_object_set_new(spare, text, json_integer(number_in(spare, text) + 1));
+        json_object_set_new(spare, text, json_integer(lz_document_integer(spare, text) + 1));
     }
     for (size_t i = 0; i < json_array_size(own) && json_array_size(list) < LISTED_MAX; i++) {
         const char *text = lz_document_text(json_array_get(own, i), "narration");
-        if (number_in(spare, text) > 0) {
-            json_object_set_new(spare, text, json_integer(number_in(spare, text) - 1));
+        if (lz_document_integer(spare, text) > 0) {
+            json_object_set_new(spare, text, json_integer(lz_document_integer(spare, text) - 1));
         } else {
             json_array_append(list, json_array_get(own, i));
         }
@@ -261,8 +256,8 @@ static void list_acts(json_t *list, const branch *was, const branch *would, json
     for (void *at = json_object_iter(from); at != NULL && json_array_size(list) < LISTED_MAX;
          at = json_object_iter_next(from, at)) {
         const char *call = json_object_iter_key(at);
-        json_int_t recorded = number_in(was->acts, call);
-        json_int_t changed = number_in(would->acts, call);
+        json_int_t recorded = lz_document_integer(was->acts, call);
+        json_int_t changed = lz_document_integer(would->acts, call);
         if (recorded != changed && (from == was->acts || recorded == 0)) {
             json_array_append_new(list, json_pack("{ss sI sI}", "act", call, "recorded", recorded,
                                                   "changed", changed));
@@ -349,7 +344,8 @@ json_t *lz_what_if(const char *path, const lz_supposition *supposition)
         if (would.omissions.items[i].times == 0 && lz_reply_is_ok(reply)) {
             json_t *error = lz_reply_error(
                 "bad_request", "no player, game or scenario does '%s' from tick %u to tick %lld",
-                supposition->drops.items[i], supposition->tick, number_in(reply, "until"));
+                supposition->drops.items[i], supposition->tick,
+                lz_document_integer(reply, "until"));
             json_decref(reply);
             reply = error;
         }
@@ -360,71 +356,4 @@ json_t *lz_what_if(const char *path, const lz_supposition *supposition)
     close_branch(&would);
     lz_diags_free(&diags);
     return reply;
-}
-
-static char sign_of(const json_t *item)
-{
-    return strcmp(lz_document_text(item, "only"), "recorded") == 0 ? '-' : '+';
-}
-
-static void write_events(lz_text *out, const json_t *reply, size_t most)
-{
-    const json_t *events = json_object_get(reply, "events");
-    json_int_t rate = number_in(reply, "rate");
-    for (size_t i = 0; i < json_array_size(events) && i < most; i++) {
-        const json_t *event = json_array_get(events, i);
-        json_int_t tick = number_in(event, "tick");
-        lz_text_printf(out, "%c%5lld.%llds  %s\n", sign_of(event), tick / rate,
-                       tick % rate * 10 / rate, lz_document_text(event, "narration"));
-    }
-    lz_text_add(out, json_array_size(events) > most ? "  ...and more; --top shows them.\n" : "");
-}
-
-static void write_outcome(lz_text *out, const json_t *reply, size_t most)
-{
-    const json_t *acts = json_object_get(reply, "acts");
-    const json_t *facts = json_object_get(reply, "facts");
-    const json_t *endings = json_object_get(reply, "endings");
-    lz_text_add(out, json_array_size(acts) > 0 ? "\nActs that succeed:\n" : "");
-    for (size_t i = 0; i < json_array_size(acts) && i < most; i++) {
-        const json_t *act = json_array_get(acts, i);
-        json_int_t recorded = number_in(act, "recorded");
-        json_int_t changed = number_in(act, "changed");
-        lz_text_printf(out, "%c %s", recorded > changed ? '-' : '+', lz_document_text(act, "act"));
-        if (recorded + changed > 1) {
-            lz_text_printf(out, ": %lld time%s, not %lld", changed, changed == 1 ? "" : "s",
-                           recorded);
-        }
-        lz_text_add(out, "\n");
-    }
-    if (json_array_size(facts) > 0) {
-        lz_text_printf(out, "\nTrue at tick %lld:\n", number_in(reply, "until"));
-    }
-    for (size_t i = 0; i < json_array_size(facts) && i < most; i++) {
-        const json_t *fact = json_array_get(facts, i);
-        lz_text_printf(out, "%c %s\n", sign_of(fact), lz_document_text(fact, "fact"));
-    }
-    const char *was = lz_document_text(endings, "recorded");
-    const char *would = lz_document_text(endings, "changed");
-    if (strcmp(was, would) != 0) {
-        lz_text_printf(out, "\nEnding:\n- %s\n+ %s\n", was[0] != '\0' ? was : "none yet",
-                       would[0] != '\0' ? would : "none yet");
-    } else if (was[0] != '\0') {
-        lz_text_printf(out, "\nThe ending is '%s' either way.\n", was);
-    }
-}
-
-void lz_what_if_write(lz_text *out, const json_t *reply, size_t most)
-{
-    if (json_is_integer(json_object_get(reply, "parts"))) {
-        lz_text_printf(out,
-                       "The story parts at tick %lld. '-' is only as recorded, and '+' only with "
-                       "the change.\n\n",
-                       number_in(reply, "parts"));
-    } else {
-        lz_text_printf(out, "Nobody does anything differently up to tick %lld.\n",
-                       number_in(reply, "until"));
-    }
-    write_events(out, reply, most);
-    write_outcome(out, reply, most);
 }
