@@ -47,6 +47,8 @@ PAST = {
         (each(20000, "public p#."), "10000"),
         (each(20000, "action a#."), "10000"),
         (each(20000, "role r#."), "10000"),
+        ("kind k0." + each(2000, "kind k@ extends k#."), "100 deep"),
+        (each(2000, "role r# extends r@.") + "role r2000. character c: r0.", "100 deep"),
         ("role r. crowd 2000001 r.", "2000000"),
         (f"public p({each(DEEP, 'thing', ',')}).", "6"),
         (action("needs " + each(DEEP, "p(1)", ",")), "64"),

@@ -100,7 +100,8 @@ SHAPES = [
          + each(n, "on a(C) { witnesses learn p(#). }")),
     play("scenarios", 9000, lambda n: each(n, "scenario s# { wait 1s. }")),
     play("cues", 200000, lambda n: "scenario s {" + each(n, "wait 1s.") + "}"),
-    play("a line of kinds", 9000, lambda n: "kind k0." + each(n, "kind k@ extends k#.")),
+    play("lines of kinds", 9000, lambda n: each(90, "kind k@ extends k#.") + "kind k0."
+         + each(n, "kind l# extends k90.")),
     play("objects of many kinds", 9000, lambda n: each(n, "kind k#. o#: k#.")),
     play("heirs of a large role", 9000, lambda n: "belief p(number). role r {"
          + each(100, "believes p(#).") + "}" + each(n, "role r# extends r.")),

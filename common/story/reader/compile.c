@@ -207,6 +207,28 @@ static void free_parser(lz_parser *parser)
     LZ_FREE(&parser->initially);
 }
 
+// An object has a fact for each kind above it. A line that is too long is cut, so that the later
+// passes stay cheap.
+static void check_kind_depths(lz_parser *parser)
+{
+    enum {
+        DEPTH_MAX = 100
+    };
+    lz_story *story = parser->story;
+    for (uint32_t i = 0; i < story->kinds.count; i++) {
+        lz_kind *kind = &story->kinds.items[i];
+        uint32_t above = kind->parent;
+        for (int depth = 0; depth < DEPTH_MAX && above != LZ_NONE; depth++) {
+            above = story->kinds.items[above].parent;
+        }
+        if (above != LZ_NONE) {
+            lz_parser_error(parser, story->predicates.items[kind->predicate].signature.span,
+                            "kinds and roles may extend each other at most %d deep", DEPTH_MAX);
+            kind->parent = kind->role != LZ_NONE ? LZ_KIND_CHARACTER : LZ_KIND_THING;
+        }
+    }
+}
+
 lz_story *lz_story_draft(lz_bundle *bundle, uint32_t crowd_size, lz_diags *diags)
 {
     lz_story *story = lz_alloc(1, sizeof *story);
@@ -218,6 +240,9 @@ lz_story *lz_story_draft(lz_bundle *bundle, uint32_t crowd_size, lz_diags *diags
     story->external = lz_bundle_is_external(bundle);
     for (uint32_t pass = LZ_PASS_FILES; pass <= LZ_PASS_LINKS; pass <<= 1) {
         run_pass(&parser, pass);
+        if (pass == LZ_PASS_PARENTS) {
+            check_kind_depths(&parser);
+        }
     }
     lz_inherit_roles(&parser); // Scenarios need to know who is played.
     run_pass(&parser, LZ_PASS_SCENARIOS);
