@@ -47,7 +47,7 @@ void lz_document_read_bytes(const json_t *value, lz_text *out)
     }
     LZ_RESERVE(out, out->count + length / 2);
     for (size_t i = 0; i < length; i += 2) {
-        out->items[out->count++] = (char)(digit_value(text[i]) << 4 | digit_value(text[i + 1]));
+        out->items[out->count++] = (char)(digit_value(text[i]) * 16 + digit_value(text[i + 1]));
     }
 }
 
