@@ -10,6 +10,7 @@ void lz_text_add_bytes(lz_text *text, const void *bytes, size_t length)
         memcpy(text->items + text->count, bytes, length);
     }
     text->count += (uint32_t)length;
+    text->items[text->count] = '\0'; // As after printf, so that a slip cannot read past the end.
 }
 
 void lz_text_add(lz_text *text, const char *string)

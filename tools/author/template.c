@@ -18,8 +18,10 @@ static void add_value(lz_text *out, const char *mark, const char *name)
     lz_text_add(&value, name);
     if (strncmp(mark, "@TITLE@", strlen("@TITLE@")) == 0) {
         value.items[0] = (char)toupper((unsigned char)value.items[0]);
-        for (char *joint = value.items; (joint = strpbrk(joint, "_-")) != NULL;) {
-            *joint = ' ';
+        for (char *at = value.items; at < value.items + value.count; at++) {
+            if (*at == '_' || *at == '-') {
+                *at = ' ';
+            }
         }
     } else {
         lz_text_add(&value, strncmp(mark, "@ABL@", strlen("@ABL@")) == 0 ? ".abl" : ".play");

@@ -42,7 +42,8 @@ static void narrate(lz_text *out, const lz_production *production, const lz_even
     lz_narrate(&line, production->story, production->rate, 0, event);
     if (line.count > 0) {
         line.count--;
-        const char *time = lz_text_string(&line) + strspn(line.items, " ");
+        const char *time = lz_text_string(&line);
+        time += strspn(time, " ");
         lz_text_add(out, time + strcspn(time, " ") + strlen("  "));
     } else if (event->kind == LZ_EVENT_ACTION && event->status != LZ_SUCCEEDED) {
         lz_write_action(out, production->story, &event->term);
