@@ -48,7 +48,9 @@ class Launching(ClusterTest):
         while not zmq.Poller().poll(2) and self.process.poll() is None:
             with contextlib.suppress(OSError):
                 for pid in set(map(int, children.read_text().split())) - spared:
-                    os.kill(pid, signal.SIGKILL)
+                    # The leak checker has a child too, as the launcher exits.
+                    if b"\0serve\0" in pathlib.Path(f"/proc/{pid}/cmdline").read_bytes():
+                        os.kill(pid, signal.SIGKILL)
         self.assertEqual(self.process.returncode, 2)
         self.assertRegex(self.process.stderr.read(), r"the mind process .* third to die")
         self.assert_nothing_is_left(pidfds)

@@ -10,6 +10,14 @@
 
 #include <cmocka.h>
 
+/// How much of a long test to run: `plain`, or under the sanitizers, which are far slower,
+/// `slight`.
+#ifdef __SANITIZE_ADDRESS__
+#define LZ_EFFORT(plain, slight) (slight)
+#else
+#define LZ_EFFORT(plain, slight) (plain)
+#endif
+
 typedef struct lz_outcome {
     int status; // The exit status, or 128 plus the signal.
     char *out;

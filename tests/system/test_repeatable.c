@@ -9,7 +9,9 @@
 
 // A short scenario is restored at every tick, and a long one this many times.
 enum {
-    RESTORES_MAX = 150
+    RESTORES_MAX = LZ_EFFORT(150, 20),
+    SCENARIOS_IN_FULL =
+        LZ_EFFORT(4, 1), // Of each story. The rest get fewer restores, and no cluster.
 };
 
 typedef struct run {
@@ -86,9 +88,11 @@ static void check_config(const char *path)
         char plain[LZ_HASH_TEXT];
         char restored[LZ_HASH_TEXT];
         uint32_t ticks = play_through(&play, i, 0, plain);
-        play_through(&play, i, 1 + ticks / (i < 4 ? RESTORES_MAX : RESTORES_MAX / 10), restored);
+        play_through(&play, i,
+                     1 + ticks / (i < SCENARIOS_IN_FULL ? RESTORES_MAX : RESTORES_MAX / 10),
+                     restored);
         assert_string_equal(plain, restored);
-        if (i < 4) {
+        if (i < SCENARIOS_IN_FULL) {
             assert_cluster_gives(path, name, i % 2 == 0 ? "1" : "3", plain);
         }
     }

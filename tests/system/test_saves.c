@@ -109,7 +109,7 @@ static void check_config(const char *path, bool is_slow)
     lz_playthrough_copy_story(&edited, &game.play, "\n// An edit.\n");
     for (uint32_t i = 0; i < game.play.story->scenarios.count && (is_slow || i < 1); i++) {
         print_message("%s: %s\n", strrchr(path, '/') + 1, game.play.story->scenarios.items[i].name);
-        check_scenario(&game, &edited, i, is_slow ? 7 : 3);
+        check_scenario(&game, &edited, i, is_slow ? 7 : LZ_EFFORT(3, 1));
     }
     lz_playthrough_free(&game);
     lz_playthrough_free(&edited);

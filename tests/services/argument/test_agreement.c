@@ -13,7 +13,7 @@ enum {
     MOST_BODY = 3,
     VARIABLES = 3,
     FIRST_VARIABLE = 10, // Terms below this are constants.
-    DEFAULT_SEEDS = 1500,
+    DEFAULT_SEEDS = LZ_EFFORT(1500, 500),
 };
 
 typedef struct family {

@@ -10,11 +10,7 @@
 
 #include <string.h>
 
-#ifdef __SANITIZE_ADDRESS__
-#define PLAYERS 100
-#else
-#define PLAYERS 1000
-#endif
+#define PLAYERS LZ_EFFORT(1000, 100)
 
 enum {
     PLAYER_TICKS = 900, // For how long a random player acts.
