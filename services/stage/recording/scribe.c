@@ -195,6 +195,7 @@ bool lz_recording_add_snapshot(lz_recording *recording, lz_stage *stage)
     lz_scribe *scribe = &recording->scribe;
     lz_words snapshot = {0};
     if (!lz_stage_snapshot(stage, &snapshot)) {
+        LZ_FREE(&snapshot);
         return false;
     }
     pthread_mutex_lock(&scribe->desk);
