@@ -145,6 +145,7 @@ static inline void lz_mail_end(lz_outbox *outbox)
 static inline bool lz_mail_next(lz_reader *batch, lz_mail *mail)
 {
     if (batch->left == 0) {
+        *mail = (lz_mail){.body.failed = true};
         return false;
     }
     mail->kind = lz_read_below(batch, LZ_MAIL_KINDS);

@@ -8,7 +8,7 @@ enum {
     SNAPSHOT_TICKS = 150, // So that they delay under one tick in a hundred,
     SNAPSHOT_WORK_MS = 250,
     URGENT_WORK_MS = 15000, // unless the ticks are as slow as this.
-    OPENING_WORK_MS = 100, // The first tick may have built the director's tree.
+    OPENING_WORK_MS = 100,  // The first tick may have built the director's tree.
 };
 
 static lz_transport *metered(lz_session *self)

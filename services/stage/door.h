@@ -33,7 +33,7 @@ const lz_bound *lz_door_socket(const lz_door *door);
 void lz_door_serve(lz_door *door, const lz_desk *desk, lz_transport *transport);
 
 /// Only the second. If the run `is_closing`, a step is answered with the ticks that it has had.
-void lz_door_finish_errands(lz_door *door, const lz_desk *desk, bool is_closing);
+void lz_door_finish_errands(lz_door *door, const lz_desk *earlier, bool is_closing);
 
 /// Waits for the errands that actors with state are running. Fails if the transport does.
 bool lz_door_await_actors(lz_door *door, lz_transport *transport);

@@ -7,7 +7,6 @@
 #include "measure.h"
 
 #include <lazzi.h>
-
 #include <stdio.h>
 #include <string.h>
 #include <time.h>

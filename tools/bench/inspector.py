@@ -7,7 +7,6 @@ Usage: tools/bench/inspector.py [CHARACTERS [SCREENSHOT.png]]
 import json
 import os
 import pathlib
-import shutil
 import statistics
 import subprocess
 import sys
@@ -17,7 +16,7 @@ from typing import Any
 
 from selenium import webdriver
 from selenium.webdriver.chrome.service import Service
-from selenium.webdriver.support.ui import WebDriverWait
+from selenium.webdriver.support.wait import WebDriverWait
 
 ROOT = pathlib.Path(__file__).resolve().parents[2]
 LAZZI = os.environ.get("LAZZI", str(ROOT / "build/bin/lazzi"))
@@ -51,12 +50,12 @@ def report_ticks(address: str, since: int, case: str) -> int:
 
 
 def open_browser() -> Any:
-    options = webdriver.ChromeOptions()
+    options: Any = webdriver.ChromeOptions()
     for flag in ["--headless", "--window-size=1440,900", "--disable-background-networking",
                  "--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
                  "--disable-gpu", *(["--no-sandbox"] if os.geteuid() == 0 else [])]:
         options.add_argument(flag)
-    return webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options)
+    return webdriver.Chrome(service=Service("/usr/bin/chromedriver"), options=options)
 
 
 def measure(address: str, browser: Any, name: str) -> None:

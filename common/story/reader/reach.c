@@ -163,13 +163,13 @@ static void add_calling(const lz_parser *parser, lz_role *role, uint32_t index)
 void lz_find_reach(lz_parser *parser, lz_role *role)
 {
     const lz_story *story = parser->story;
+    lz_pattern pursued = role->pursues;
     for (const lz_role *owner = role; owner != NULL;
          owner = owner->parent != LZ_NONE ? &story->roles.items[owner->parent] : NULL) {
         for (uint32_t i = 0; i < owner->supertasks.count; i++) {
             add_calling(parser, role, owner->supertasks.items[i]);
         }
     }
-    lz_pattern pursued = role->pursues;
     lz_role_pursue(role, &pursued);
     for (uint32_t i = 0; i < role->wants.count; i++) {
         LZ_PUSH(

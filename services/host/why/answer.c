@@ -234,7 +234,7 @@ static bool tell_fact(lz_dossier *dossier, const lz_query *query, lz_step *root)
 static void tell_no_source(lz_inquiry *inquiry, const lz_query *query, lz_step *root)
 {
     const lz_wish *wish = &query->wish;
-    if (query->of_director) {
+    if (query->of_director && inquiry->story->plot != NULL) {
         lz_step_reason(root, LZ_REASON_NO_SOURCE, inquiry->story->plot->span,
                        "The plot '%s' has no need of %s", inquiry->story->plot->name, wish->text);
         return;

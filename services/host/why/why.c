@@ -97,7 +97,7 @@ static json_t *replay(lz_playback *playback, const lz_why_source *source, const 
     uint32_t held = lz_playback_length(playback);
     bool is_live = source->ticks != LZ_NONE && (given == NULL || source->ticks > held);
     uint32_t tick = 0;
-    lz_query query;
+    lz_query query = {0};
     json_t *error = read_tick(request, is_live ? source->ticks : held, &tick);
     playback->keeps_take = true;
     error = error != NULL ? error : find_query(playback, request, tick, &query, diags);
@@ -147,7 +147,7 @@ json_t *lz_why_present(lz_ensemble *ensemble, const lz_job_header *header, const
         return lz_request_is(request, "mind") ? portray(ensemble, header) : NULL;
     }
     uint32_t tick = 0;
-    lz_query query;
+    lz_query query = {0};
     json_t *error = read_tick(request, header->tick, &tick);
     bool has_everyone = ensemble->actors[lz_first_actor(LZ_WORLD)] != NULL;
     if (error == NULL && (tick + 1 != header->tick || !has_everyone)) {

@@ -54,10 +54,11 @@ static void why(lz_hearing *hearing, void *state, const lz_proposal *proposal, l
     const lz_pursuit *self = state;
     const lz_supertask *supertask = lz_thought_supertask(&hearing->thought);
     for (uint32_t i = 0; i < self->choices.count; i++) {
-        const lz_behavior *behavior = &supertask->behaviors.items[self->choices.items[i].behavior];
-        if (self->choices.items[i].key != proposal->key) {
+        uint32_t chosen = self->choices.items[i].behavior;
+        if (self->choices.items[i].key != proposal->key || chosen >= supertask->behaviors.count) {
             continue;
         }
+        const lz_behavior *behavior = &supertask->behaviors.items[chosen];
         step->span = behavior->span;
         lz_step_extend(step, "%s's supertask %s chose %s%s", hearing->inquiry->who,
                        say_supertask(hearing), lz_hearing_say(hearing, proposal),

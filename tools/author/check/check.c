@@ -116,7 +116,7 @@ void lz_check(const lz_config *config, lz_checkup *checkup, lz_diags *diags)
     } else if (play->bundle.sources.count > 0) {
         check_draft(play, diags);
     }
-    if (loaded &&
+    if (loaded && play->story != NULL &&
         (play->story->supertasks.count > 0 || play->story->psyches->script_files.count > 0)) {
         play_opening(checkup, diags);
     }

@@ -32,17 +32,15 @@ static void weigh_effects(void *context, const lz_pattern *wanted)
     }
 }
 
-static bool effects_help(search *self, const lz_condition *goal, const lz_effects *effects,
+static bool effects_help(const search *base, const lz_condition *goal, const lz_effects *effects,
                          const lz_ranges *ranges)
 {
-    self->effects = effects;
-    self->effect_ranges = ranges;
-    self->helps = false;
+    search self = {base->review, base->ranges, .effects = effects, .effect_ranges = ranges};
     for (uint32_t i = 0; i < goal->count; i++) {
-        self->test = &goal->tests[i];
-        lz_test_visit(self->test, weigh_effects, self);
+        self.test = &goal->tests[i];
+        lz_test_visit(self.test, weigh_effects, &self);
     }
-    return self->helps;
+    return self.helps;
 }
 
 static lz_ranges ranges_of(const lz_story *story, const lz_scope *scope)

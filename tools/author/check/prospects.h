@@ -17,7 +17,7 @@ bool lz_prospects_allow(const lz_prospects *prospects, lz_realm realm, const lz_
                         const lz_ranges *ranges);
 
 /// The first test that can never hold, or NULL.
-const lz_test *lz_prospects_obstacle(const lz_prospects *prospects, lz_realm realm,
+const lz_test *lz_prospects_obstacle(const lz_prospects *self, lz_realm realm,
                                      const lz_condition *condition, const lz_ranges *ranges);
 
 /// Whether the line has the comment `// lazzi: ok`. It silences the warnings about that line, and
