@@ -20,7 +20,7 @@ class Call:
 
 export(String) var endpoint := "tcp://127.0.0.1:5570"
 # The most replies, events or acts to hand over in one frame.
-export(int, 1, 10000) var news_per_frame := 32
+export(int, 1, 10000) var news_per_frame := 16
 
 var _courier := Courier.new()
 var _calls := {}

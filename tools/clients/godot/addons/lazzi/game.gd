@@ -41,8 +41,10 @@ var _on_end := funcref(self, "_end_act")
 
 
 func update(seconds: float) -> void:
+	var had_news := not _news.empty()
 	.update(seconds)
-	_hand_over()
+	if had_news or _count_news() <= news_per_frame >> 2:
+		_hand_over()  # A large reply is work enough for the frame that takes it.
 	_ticks_owed = min(_ticks_owed + seconds * _rate, CATCH_UP_TICKS)
 	if not _is_waiting and _news.empty() and _ticks_owed >= 1:
 		_send_next()
@@ -60,7 +62,7 @@ func facts(changes: Array) -> void:
 
 # Replaces what a character perceives. Call it when that changes.
 func perceive(character: String, subjects: Array) -> void:
-	send({"type": "perceive", "character": character, "subjects": subjects})
+	_inputs.append({"type": "perceive", "character": character, "subjects": subjects.duplicate()})
 
 
 # Starts an act for a played character, which is the first argument.
@@ -86,6 +88,13 @@ func rejoin() -> void:
 func _end_act(result: Dictionary) -> void:
 	if _running.erase(result["id"]):
 		_inputs.append(result)
+
+
+func _count_news() -> int:
+	var count := 0
+	for pair in _news:
+		count += (pair[1] as Array).size()
+	return count
 
 
 func _hand_over() -> void:
