@@ -1,6 +1,12 @@
 # The system's libraries, each as PkgConfig::NAME.
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(ZMQ REQUIRED IMPORTED_TARGET libzmq)
+if(NOT TARGET PkgConfig::ZMQ)
+    pkg_check_modules(ZMQ REQUIRED IMPORTED_TARGET libzmq)
+    # zmq.h needs none of its dependencies' flags. CMake reads their -isystem in one way when it
+    # first configures and in another afterwards, which would make the second build a whole one.
+    set_target_properties(PkgConfig::ZMQ PROPERTIES
+        INTERFACE_COMPILE_OPTIONS "" INTERFACE_INCLUDE_DIRECTORIES "${ZMQ_INCLUDEDIR}")
+endif()
 pkg_check_modules(SODIUM REQUIRED IMPORTED_TARGET libsodium)
 pkg_check_modules(SQLITE REQUIRED IMPORTED_TARGET sqlite3)
 pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
