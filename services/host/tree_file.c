@@ -128,9 +128,8 @@ static const char *take(lz_play *play, const json_t *document)
     if (!has_text(document, "format", format_name)) {
         return "is not a contingency tree";
     }
-    if (json_integer_value(json_object_get(document, "version")) != FORMAT_VERSION ||
-        !has_text(document, "lazzi", LAZZI_VERSION)) {
-        return "is stale, as another version of lazzi wrote it";
+    if (json_integer_value(json_object_get(document, "version")) != FORMAT_VERSION) {
+        return "has a format that this release does not know";
     }
     if (!has_text(document, "story", story)) {
         return "is stale, as the story has changed";

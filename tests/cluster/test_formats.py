@@ -1,4 +1,4 @@
-"""The saves and recordings of every format, which other builds made, open whole in this one."""
+"""The saves, recordings and trees of every format, made by other builds, open whole in this one."""
 
 import gzip
 import hashlib
@@ -86,6 +86,23 @@ class Formats(ClusterTest):
             events = map(json.loads, (folder / "trace").read_text().splitlines())
             self.assertIn(("action", "started"),
                           [(event["kind"], event.get("status")) for event in events], folder.name)
+
+    def test_a_tree_is_taken_and_changes_no_run(self):
+        folders = [folder for folder, _ in self.kept() if folder.name == "heist"]
+        self.assertTrue(folders)
+        for folder in folders:
+            story = folder / "takes/take-0/story/heist.play"
+            kept = FORMATS / folder.parent.name / "heist.tree"
+            tree = json.loads(kept.read_text())
+            newer = self.write("newer.tree", json.dumps({**tree, "version": 1000}))
+            traces = []
+            for file, is_taken in (kept, True), (newer, False):
+                log = self.succeed("run", story, "--embedded", "--fast", "--scenario", "ambush",
+                                   "--plot-tree", file, "--trace", folder / "trace")
+                self.assertEqual("the tree is built now" not in log, is_taken, log)
+                self.assertEqual("a format that this release does not know" not in log, is_taken)
+                traces.append((folder / "trace").read_text())
+            self.assertEqual(*traces)
 
     def test_a_recording_gives_all_that_it_held_and_replays(self):
         for folder, contents in self.kept():

@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""Makes the saves and recordings that test_formats.py opens in every later build.
+"""Makes the saves, recordings and tree that test_formats.py opens in every later build.
 
 Usage: tests/formats/make.py NUMBER
 Run it once when a format's number rises. It writes the new folder tests/formats/NUMBER.
@@ -114,6 +114,9 @@ def main():
             for file in f"{name}.save", f"{name}.recording":
                 packed = gzip.compress(pathlib.Path(file).read_bytes(), mtime=0)
                 (kept / f"{file}.gz").write_bytes(packed)
+        run("direct", "heist.yaml", "--out", "heist.tree")
+        tree = {**json.loads(pathlib.Path("heist.tree").read_text()), "lazzi": "0.0.0"}
+        (kept / "heist.tree").write_text(json.dumps(tree, indent=2) + "\n")
         (kept / "contents.json").write_text(json.dumps(contents, indent=1) + "\n")
 
 
