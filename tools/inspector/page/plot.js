@@ -60,12 +60,13 @@ function drawNode(tree, id, route) {
   const node = tree.tree[id];
   /** @param {Message} branch */
   const drawBranch = (branch) => {
-    const label = html("span", { title: branch.link }, code(branch.action));
+    const label = code(branch.action);
+    const link = html("div", {}, soft(`as ${branch.link}`));
     if (branch.node === undefined) {
-      return [label, " ", "dead_end" in branch ? tag("dead end", "bad") : tag(branch.fails ? "made to fail" : "planned live")];
+      return [label, " ", "dead_end" in branch ? tag("dead end", "bad") : tag(branch.fails ? "made to fail" : "planned live"), link];
     }
     const isTaken = route[1] === branch.node;
-    const details = html("details", { open: isTaken }, html("summary", {}, label, " ", tag(`tier ${branch.tier}`, "warn")));
+    const details = html("details", { open: isTaken }, html("summary", {}, label, " ", tag(`tier ${branch.tier}`, "warn"), link));
     const fill = () => details.childElementCount === 1 && details.append(html("div", {}, drawNode(tree, branch.node, isTaken ? route.slice(1) : [])));
     details.addEventListener("toggle", fill);
     return details;
