@@ -115,12 +115,13 @@ class Usage(HelpTest):
                 (["run", "guild", "--fast=no"], "--fast takes no value"),
                 (["run", "guild", "--seed"], "--seed needs a value"),
                 (["test", "gild"], "'lazzi stories' lists them"),
+                (["play", "gild"], "'lazzi stories' lists them"),
                 (["test", "--", "--seed"], "cannot read '--seed'"),
                 (["do", "pay", "-3"], "say which cluster"),
                 (["completions", "csh"], "bash, zsh and fish")]:
             outcome = lazzi(*words)
             self.assertEqual(outcome.returncode, 2, words)
-            self.assertIn(message, outcome.stderr)
+            self.assertEqual(outcome.stderr.count(message), 1, outcome.stderr)
 
     def test_a_name_is_a_file_then_a_folder_then_a_shipped_story(self):
         (self.folder / "guild").mkdir()

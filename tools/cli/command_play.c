@@ -5,6 +5,7 @@
 #include "readable.h"
 #include "run_flags.h"
 
+#include <errno.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -68,6 +69,11 @@ static void sit_down(const lz_arguments *arguments, lz_seat *seat, lz_diags *dia
 static bool start(const lz_arguments *arguments, lz_seat *seat, lz_diags *diags)
 {
     static const char *const passed[] = {"--seed", "--characters"};
+    if (access(arguments->operands.items[0], R_OK) != 0) {
+        lz_diags_error(diags, (lz_span){0}, "cannot read '%s': %s", arguments->operands.items[0],
+                       strerror(errno));
+        return false;
+    }
     LZ_ARRAY(const char *) words = {0};
     LZ_PUSH(&words, arguments->operands.items[0]);
     LZ_PUSH(&words, "--quiet");
