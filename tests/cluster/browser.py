@@ -1,6 +1,5 @@
 """Headless Chromium that can reach nothing but loopback."""
 
-import os
 import shutil
 import unittest
 
@@ -14,9 +13,11 @@ try:
 except ImportError:
     webdriver = None
 
+# Its sandbox cannot start as root, nor without user namespaces, and it opens only our own page.
 FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync",
          "--disable-background-networking", "--disable-component-update", "--no-proxy-server",
-         "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--window-size=1440,900"]
+         "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--window-size=1440,900",
+         "--no-sandbox", "--disable-dev-shm-usage"]
 
 
 class Browser:
@@ -26,7 +27,7 @@ class Browser:
             raise unittest.SkipTest("needs chromium, chromium-driver and python3-selenium")
         options = webdriver.ChromeOptions()
         options.binary_location = chromium
-        for flag in FLAGS + (["--no-sandbox"] if os.geteuid() == 0 else []):
+        for flag in FLAGS:
             options.add_argument(flag)
         self.driver = webdriver.Chrome(service=Service(driver), options=options)
 

@@ -320,7 +320,7 @@ static void test_kept_tree_is_used_until_it_is_stale(void **state)
     assert_run_says(story, tree, "is stale, as the story has changed");
     json_object_set_new(file, "version", json_integer(0));
     json_dump_file(file, tree, 0);
-    assert_run_says(story, tree, "another version of lazzi");
+    assert_run_says(story, tree, "a format that this release does not know");
     json_decref(file);
 
     outcome = lz_test_lazzi("direct", story, "--out", story, NULL);

@@ -53,7 +53,7 @@ def open_browser() -> Any:
     options: Any = webdriver.ChromeOptions()
     for flag in ["--headless", "--window-size=1440,900", "--disable-background-networking",
                  "--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-                 "--disable-gpu", *(["--no-sandbox"] if os.geteuid() == 0 else [])]:
+                 "--disable-gpu", "--no-sandbox"]:
         options.add_argument(flag)
     return webdriver.Chrome(service=Service("/usr/bin/chromedriver"), options=options)
 
