@@ -6,6 +6,7 @@ import pty
 import select
 import subprocess
 import unittest
+from concurrent.futures import ThreadPoolExecutor
 
 import msgpack
 import zmq
@@ -41,6 +42,28 @@ class Play(ClusterTest):
                      "  at(old_tom, yard)", "Old tom goes to the shed.", "the ending 'gold'"]:
             self.assertIn(part, done.stdout[position:])
             position = done.stdout.index(part, position)
+
+    def assert_plays_to_the_end(self, words, orders):
+        done = subprocess.run([LAZZI, "play", *words], input=orders, capture_output=True,
+                              text=True, timeout=PATIENCE_S)
+        self.assertEqual((done.returncode, done.stderr), (0, ""))
+        self.assertEqual([line.split("s  ")[-1] for line in done.stdout.splitlines()[-3:]],
+                         ["dig(old_tom) succeeded.", "The story reaches the ending 'gold'.",
+                          "The end."])
+
+    def test_the_ending_is_shown_whether_or_not_orders_are_left(self):
+        story = self.write("yard.play", STORY)
+        with ThreadPoolExecutor(6) as players:  # At once, so that the processes' turns vary.
+            for game in [players.submit(self.assert_plays_to_the_end, [story],
+                                        "go shed\ndig\n" + "go yard\n" * (i % 2))
+                         for i in range(12)]:
+                game.result()
+
+    def test_a_player_who_joined_sees_the_ending_too(self):
+        for left_over in ["", "go yard\n"]:
+            self.start(self.write("yard.play", STORY))
+            self.assert_plays_to_the_end(["--connect", self.endpoint], "go shed\ndig\n" + left_over)
+            self.assertEqual(self.process.wait(PATIENCE_S), 0)
 
     def test_at_a_terminal_tab_completes_actions_and_names(self):
         ours, theirs = pty.openpty()

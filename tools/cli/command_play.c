@@ -43,14 +43,14 @@ static void sit_down(const lz_arguments *arguments, lz_seat *seat, lz_diags *dia
         seat->story =
             lz_client_call(arguments, connection, json_pack("{ss}", "type", "story"), diags);
     }
-    void *feed = seat->story != NULL && choose_character(seat, lz_flag_text(arguments, "as"), diags)
+    seat->feed = seat->story != NULL && choose_character(seat, lz_flag_text(arguments, "as"), diags)
                      ? lz_connection_follow(connection, status, diags)
                      : NULL;
-    if (feed != NULL) {
+    if (seat->feed != NULL) {
         json_t *topics = lz_seat_topics(seat);
         for (size_t i = 0; i < json_array_size(topics); i++) {
             const json_t *topic = json_array_get(topics, i);
-            zmq_setsockopt(feed, ZMQ_SUBSCRIBE, json_string_value(topic),
+            zmq_setsockopt(seat->feed, ZMQ_SUBSCRIBE, json_string_value(topic),
                            json_string_length(topic));
         }
         json_decref(topics);
@@ -60,8 +60,8 @@ static void sit_down(const lz_arguments *arguments, lz_seat *seat, lz_diags *dia
         lz_text_printf(&seat->out,
                        "\nYou are %s. Tab completes, and /help lists what you can do.\n",
                        seat->character);
-        lz_seat_play(seat, feed);
-        zmq_close(feed);
+        lz_seat_play(seat);
+        zmq_close(seat->feed);
     }
     json_decref(status);
 }
@@ -101,7 +101,7 @@ static lz_exit run(const lz_arguments *arguments)
         return lz_command_error("give a CONFIG to start, or --connect to join a running cluster");
     }
     lz_diags diags = {0};
-    lz_seat seat = {.cluster.log = -1, .stop_signal = lz_signals_watch(0)};
+    lz_seat seat = {.cluster.log = -1, .stop_signal = lz_signals_watch(0), .heard = json_array()};
     bool connected = launches ? start(arguments, &seat, &diags)
                               : lz_client_connect(arguments, &seat.connection, &diags);
     if (connected) {
@@ -110,6 +110,7 @@ static lz_exit run(const lz_arguments *arguments)
     lz_connection_close(&seat.connection);
     lz_cluster_stop(&seat.cluster);
     json_decref(seat.story);
+    json_decref(seat.heard);
     LZ_FREE(&seat.out);
     close(seat.stop_signal);
     return lz_command_report(&diags) && connected ? LZ_EXIT_DONE : LZ_EXIT_BAD_INPUT;

@@ -173,17 +173,3 @@ void lz_seat_show(lz_seat *seat, const json_t *event)
     }
     LZ_FREE(&line);
 }
-
-void lz_seat_catch_up(lz_seat *seat)
-{
-    for (bool more = true; more;) {
-        json_t *reply = lz_seat_ask(seat, json_pack("{sssIso}", "type", "since", "seq", seat->seq,
-                                                    "topics", lz_seat_topics(seat)));
-        const json_t *events = json_object_get(reply, "events");
-        for (size_t i = 0; i < json_array_size(events); i++) {
-            lz_seat_show(seat, json_array_get(events, i));
-        }
-        more = json_is_true(json_object_get(reply, "more"));
-        json_decref(reply);
-    }
-}

@@ -7,6 +7,10 @@ typedef struct lz_seat {
     lz_cluster cluster; // Its `log` is -1 unless the seat started it.
     int stop_signal;
     lz_connection connection;
+    void *feed;
+    json_t *heard;         // Events from the feed that are yet to be shown.
+    bool is_subscribed;    // An event has come by the feed.
+    bool has_heard_all;    // The story or the cluster has ended.
     json_t *story;         // The reply to `story`.
     const char *character; // The one that is played.
     json_int_t rate;
@@ -23,10 +27,16 @@ json_t *lz_seat_ask(lz_seat *seat, json_t *request);
 json_t *lz_seat_topics(const lz_seat *seat);
 /// Shows the event unless it has been shown.
 void lz_seat_show(lz_seat *seat, const json_t *event);
-/// Shows the events that it has missed.
-void lz_seat_catch_up(lz_seat *seat);
 /// The entry of one of the story's lists that has this name, or NULL.
 const json_t *lz_seat_find(const lz_seat *seat, const char *list, const char *name);
+
+// news.c
+/// Asks for the events that it has missed, and shows them.
+void lz_seat_catch_up(lz_seat *seat);
+/// Shows what has come by the feed, and notices when the story is over.
+void lz_seat_keep_up(lz_seat *seat);
+/// The connection's `still_wanted`.
+bool lz_seat_goes_on(void *seat);
 
 // orders.c
 void lz_seat_obey(lz_seat *seat, const char *line);
@@ -35,6 +45,4 @@ json_t *lz_seat_suggest(const lz_seat *seat, const char *line);
 
 // terminal.c
 /// Reads orders and shows events until the story or the input ends, or a signal comes.
-void lz_seat_play(lz_seat *seat, void *feed);
-/// The connection's `still_wanted`.
-bool lz_seat_goes_on(void *seat);
+void lz_seat_play(lz_seat *seat);

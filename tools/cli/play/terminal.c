@@ -5,7 +5,6 @@
 
 #include <editline/readline.h>
 #include <locale.h>
-#include <poll.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -70,32 +69,13 @@ static void read_order(lz_seat *seat, lz_text *line, bool *has_ended)
     line->count = 0;
 }
 
-// Events may have passed before the subscription arrived, and the first to come shows that it has.
-static void take_events(lz_seat *seat, void *feed, bool *is_subscribed)
-{
-    for (json_t *event; (event = lz_message_take(feed)) != NULL; json_decref(event)) {
-        if (!*is_subscribed && strncmp(lz_document_text(event, "kind"), "end", 3) != 0) {
-            lz_seat_catch_up(seat);
-        }
-        *is_subscribed = true;
-        lz_seat_show(seat, event);
-    }
-}
-
-bool lz_seat_goes_on(void *seat)
-{
-    lz_seat *self = seat;
-    return poll(&(struct pollfd){self->stop_signal, POLLIN}, 1, 0) == 0 &&
-           (self->cluster.log < 0 || lz_cluster_watch(&self->cluster, 0));
-}
-
-void lz_seat_play(lz_seat *seat, void *feed)
+void lz_seat_play(lz_seat *seat)
 {
     bool prompts = isatty(STDIN_FILENO) && isatty(STDOUT_FILENO);
-    bool is_subscribed = false;
     bool input_has_ended = false;
     lz_text line = {0};
     lz_seat_catch_up(seat);
+    lz_seat_keep_up(seat);
     flush(seat, false);
     if (prompts) {
         typist = seat;
@@ -109,18 +89,17 @@ void lz_seat_play(lz_seat *seat, void *feed)
         zmq_pollitem_t items[] = {{NULL, seat->stop_signal, ZMQ_POLLIN},
                                   {NULL, seat->cluster.log, ZMQ_POLLIN},
                                   {NULL, reads != 0 ? STDIN_FILENO : -1, reads},
-                                  {feed, 0, ZMQ_POLLIN}};
-        if (zmq_poll(items, LZ_COUNT(items), is_subscribed ? -1 : 1000) == 0) {
+                                  {seat->feed, 0, ZMQ_POLLIN}};
+        if (zmq_poll(items, LZ_COUNT(items), seat->is_subscribed ? -1 : 1000) == 0) {
             lz_seat_catch_up(seat);
         }
-        bool goes_on = lz_seat_goes_on(seat);
-        take_events(seat, feed, &is_subscribed);
-        seat->is_over |= !goes_on;
+        lz_seat_keep_up(seat);
         if (!seat->is_over && items[2].revents != 0 && prompts) {
             rl_callback_read_char();
         } else if (!seat->is_over && items[2].revents != 0) {
             read_order(seat, &line, &input_has_ended);
         }
+        lz_seat_keep_up(seat);
         flush(seat, prompts);
     }
     if (prompts) {
