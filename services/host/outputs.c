@@ -44,6 +44,7 @@ void lz_session_on_event(void *session, uint32_t tick, const lz_event *event)
         lz_reporter_write(&self->reporter, tick, event);
         lz_event_send(&self->held, LZ_NONE, event);
         self->held_count++;
+        lz_meter_count_event(&self->meter, event);
     } else if (self->is_mending && tick >= self->mend_from) {
         lz_reporter_trace(&self->reporter, tick, event);
     }

@@ -4,13 +4,12 @@
 #include "bus/roster.h"
 #include "wire/reply.h"
 
-static void count_event(lz_meter_totals *totals, const lz_mail *mail)
+void lz_meter_count_event(lz_meter *meter, const lz_event *event)
 {
-    lz_event event = lz_event_read(mail->body);
-    totals->events[event.kind]++;
+    meter->running.events[event->kind]++;
     // A reason on `started` means that the act never got under way.
-    totals->acts +=
-        event.kind == LZ_EVENT_ACTION && event.status == LZ_STARTED && event.text[0] == '\0';
+    meter->running.acts +=
+        event->kind == LZ_EVENT_ACTION && event->status == LZ_STARTED && event->text[0] == '\0';
 }
 
 static void count_step(lz_meter_totals *totals, const lz_job *job)
@@ -21,9 +20,7 @@ static void count_step(lz_meter_totals *totals, const lz_job *job)
     for (lz_mail mail; lz_mail_next(&letters, &mail);) {
         totals->services[sender].letters++;
         totals->letters[mail.kind]++;
-        if (mail.kind == LZ_MAIL_EVENT) {
-            count_event(totals, &mail);
-        } else if (sender == LZ_PERCEPTION) {
+        if (sender == LZ_PERCEPTION) {
             totals->percepts += lz_mail_service(mail.kind) == LZ_MIND;
         }
     }

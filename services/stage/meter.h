@@ -48,6 +48,9 @@ typedef struct lz_meter {
 /// Readies a zeroed meter, which must then stay where it is, and returns the stage's transport.
 lz_transport *lz_meter_wrap(lz_meter *meter, lz_transport *inner);
 
+/// Call it for every event. The stage's own do not pass through the transport.
+void lz_meter_count_event(lz_meter *meter, const lz_event *event);
+
 /// Call it as each tick begins. A tick's time is all of the time until the next, less its rests.
 void lz_meter_lap(lz_meter *meter);
 

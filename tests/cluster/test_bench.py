@@ -7,6 +7,7 @@ import pathlib
 import signal
 import subprocess
 import unittest
+from collections import Counter
 import xml.etree.ElementTree
 
 import msgpack
@@ -33,11 +34,12 @@ class Statistics(ClusterTest):
         trace = self.folder / "trace"
         self.start(str(ROOT / "configs/doors.yaml"), "--fast", "--ticks", "9999999",
                    "--scenario", "three_rooms", "--trace", str(trace))
-        reply = self.after(300)
+        reply = self.after(400)
         self.stop(self.process)
         events = [json.loads(line) for line in trace.read_text().splitlines()]
         events = [event for event in events if event["tick"] < reply["ticks"]]
-        self.assertEqual(sum(reply["events"].values()), len(events))
+        self.assertEqual(+Counter(reply["events"]), Counter(event["kind"] for event in events))
+        self.assertEqual(reply["events"]["scenario"], 1)
         acts = [e for e in events if e["kind"] == "action" and e["status"] == "started"]
         self.assertEqual(reply["counts"]["acts"], sum("reason" not in act for act in acts))
         self.assertEqual(reply["counts"]["moves"], sum(e["kind"] == "move" for e in events))

@@ -151,9 +151,9 @@ class Saves(ClusterTest):
         self.start(story, "--watch", "--record", self.recording, "--trace", live, "--rate", "50")
         feed = self.subscribe()
         self.ask("do", action="insult", args=["player", "ann"])
+        self.await_event(feed, kind="belief", actor="ann")
         self.ask("do", action="nap", args=["player"])
         self.await_event(feed, name="nap")
-        self.await_event(feed, kind="belief", actor="ann")
         beliefs = self.beliefs("ann")
 
         self.write("inn.play", CROSS.replace("rude(P)", "rued(P)"))

@@ -21,6 +21,12 @@ static void advance(lz_stage *stage, uint32_t seconds)
     }
 }
 
+static void count_event(void *meter, uint32_t tick, const lz_event *event)
+{
+    (void)tick;
+    lz_meter_count_event(meter, event);
+}
+
 static void assert_each_minute(uint64_t count, uint64_t least)
 {
     uint64_t wanted = least * CROWD * MEASURED_S / 60;
@@ -36,8 +42,8 @@ static void test_town_keeps_up_its_rates(void **state)
     assert_true(lz_play_prepare(&play, 1, RATE, CROWD, &diags));
     lz_ensemble ensemble = lz_ensemble_make(&play.production);
     lz_meter *meter = lz_alloc(1, sizeof *meter);
-    lz_stage *stage = lz_stage_create(
-        &(lz_stage_setup){play.story, RATE, LZ_NONE, lz_meter_wrap(meter, &ensemble.transport)});
+    lz_stage *stage = lz_stage_create(&(lz_stage_setup){
+        play.story, RATE, LZ_NONE, lz_meter_wrap(meter, &ensemble.transport), count_event, meter});
     advance(stage, WARM_UP_S);
     meter->running = (lz_meter_totals){0};
     advance(stage, MEASURED_S);
