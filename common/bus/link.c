@@ -116,15 +116,19 @@ static bool take_turn(connection *self, lz_diags *diags)
 {
     zmq_pollitem_t items[] = {{self->socket, 0, ZMQ_POLLIN},
                               {self->monitor, 0, ZMQ_POLLIN},
+                              {NULL, self->setup->quit_signal, ZMQ_POLLIN},
                               {NULL, self->setup->stop_signal, ZMQ_POLLIN}};
     if (lz_clock_ms() >= self->beat_at_ms) {
         lz_hand_beat(&self->hand);
     }
     int64_t wait_ms = self->beat_at_ms - lz_clock_ms();
-    if (zmq_poll(items, self->hand.is_leaving ? 2 : 3, wait_ms > 0 ? wait_ms : 0) < 0) {
+    if (zmq_poll(items, self->hand.is_leaving ? 3 : 4, wait_ms > 0 ? wait_ms : 0) < 0) {
         return errno == EINTR;
     }
     if (items[2].revents != 0) {
+        return false;
+    }
+    if (items[3].revents != 0) {
         self->hand.is_leaving = true;
         self->leave_by_ms = lz_clock_ms() + DRAIN_MS;
         lz_hand_beat(&self->hand);

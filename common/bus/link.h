@@ -7,11 +7,12 @@
 #include "bus/log.h"
 
 typedef struct lz_link_setup {
-    void *sockets; // A ZeroMQ context. The link ends when that does.
+    void *sockets; // A ZeroMQ context.
     const char *endpoint;
     const lz_key *key;
     lz_hello hello;
     int stop_signal; // A descriptor that becomes readable when the worker should drain.
+    int quit_signal; // One that does when the link should end at once.
     const lz_log *log;
     const lz_production *(*study)(void *context, lz_reader welcome); // As in lz_hand_setup.
     void *context;

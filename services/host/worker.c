@@ -6,8 +6,10 @@
 #include "host/play.h"
 #include "host/signals.h"
 
+#include <errno.h>
 #include <pthread.h>
 #include <string.h>
+#include <sys/eventfd.h>
 #include <unistd.h>
 
 #include <zmq.h>
@@ -101,11 +103,19 @@ bool lz_worker_run(lz_service service, const char *endpoint, const lz_key *key, 
 {
     lz_log log = lz_log_make(lz_service_name(service));
     int stop_signal = lz_signals_watch(0);
+    int quit_signal = eventfd(0, EFD_CLOEXEC);
+    if (quit_signal < 0) {
+        lz_diags_error(diags, (lz_span){0}, "the %s worker cannot start: %s",
+                       lz_service_name(service), strerror(errno));
+        close(stop_signal);
+        return false;
+    }
     worker self = {{zmq_ctx_new(),
                     endpoint,
                     key,
                     {service, (uint32_t)getpid()},
                     stop_signal,
+                    quit_signal,
                     &log,
                     study,
                     &self},
@@ -113,7 +123,8 @@ bool lz_worker_run(lz_service service, const char *endpoint, const lz_key *key, 
     lz_sodium_start();
     randombytes_buf(self.link.hello.process, sizeof self.link.hello.process);
     lz_link_run(&self.link, diags);
-    zmq_ctx_shutdown(self.link.sockets);
+    // Not by shutting the context down: libzmq then leaks the events of a watched socket.
+    eventfd_write(quit_signal, 1);
     if (self.errand_play != NULL) {
         pthread_join(self.errand_thread, NULL);
     }
@@ -121,6 +132,7 @@ bool lz_worker_run(lz_service service, const char *endpoint, const lz_key *key, 
     destroy_play(self.play != self.errand_play ? self.play : NULL);
     destroy_play(self.errand_play);
     LZ_FREE(&self.welcome);
+    close(quit_signal);
     close(stop_signal);
     return diags->errors == 0;
 }
