@@ -36,8 +36,11 @@ class Browser:
             lambda _: condition())
 
     def all(self, selector, text=""):
-        return [each for each in self.driver.find_elements("css selector", selector)
-                if each.is_displayed() and text in each.get_attribute("textContent")]
+        """The visible elements that hold the text. A redraw on the way starts the look again."""
+        def look():
+            return ([each for each in self.driver.find_elements("css selector", selector)
+                     if each.is_displayed() and text in each.get_attribute("textContent")],)
+        return self.until(look)[0]  # In a tuple, so that finding none ends the wait too.
 
     def find(self, selector, text=""):
         """Waits for a visible element that holds the text."""
