@@ -7,8 +7,8 @@ import pathlib
 import signal
 import subprocess
 import unittest
-from collections import Counter
 import xml.etree.ElementTree
+from collections import Counter
 
 import msgpack
 

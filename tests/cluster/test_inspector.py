@@ -118,7 +118,7 @@ class Page(InspectorTest):
         page.find("#mind td", "helped(player, alera)")
         page.find("#slider").send_keys("\ue011")  # Home
         page.find("body[data-tick='1']")
-        page.until(lambda: not page.all("#mind td", "helped(player, alera)"))
+        self.assertEqual(page.all("#mind td", "helped(player, alera)"), [])
         page.click("#live")
         page.find("#mind td", "helped(player, alera)")
         self.assertEqual(page.faults(), [])

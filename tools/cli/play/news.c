@@ -10,7 +10,7 @@ enum {
     LAST_EVENTS_MS = 1000 // How long after the cluster's exit its events may still come.
 };
 
-// Events are only put by here: an act's end may come before the reply that gives its id.
+// Keeps events without showing them, as an act's end may come before the reply that gives its id.
 static void hear(lz_seat *seat, long patience_ms)
 {
     zmq_pollitem_t item = {seat->feed, 0, ZMQ_POLLIN};
